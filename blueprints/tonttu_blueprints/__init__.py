@@ -1,0 +1,1 @@
+"""The blueprints that ship with Tonttu, in one folder for each domain."""

@@ -1,0 +1,1 @@
+"""The integrations that ship with Tonttu, one folder each."""
