@@ -1,0 +1,232 @@
+"""The one action registry. Rules, the API and the model's tools all go through `call()`."""
+
+from __future__ import annotations
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, IntEnum
+from typing import TYPE_CHECKING, Any
+
+import voluptuous as vol
+
+from tonttu.kernel.caller import Caller, Role
+from tonttu.kernel.clock import Undo
+from tonttu.kernel.entity import Entity
+from tonttu.kernel.errors import (
+    ActionError,
+    BadSetting,
+    Denied,
+    InvalidCall,
+    NeedsApproval,
+    UnknownAction,
+)
+from tonttu.kernel.explain import Fields, explain_all
+from tonttu.kernel.names import did_you_mean
+from tonttu.kernel.targets import TARGET_KEYS, Target, resolve
+
+if TYPE_CHECKING:
+    from tonttu.kernel.core import Kernel
+
+DEADLINE_SECONDS = 30.0
+ANY_DOMAIN = "*"
+
+
+class Risk(IntEnum):
+    READ = 0
+    WRITE = 1
+    DANGEROUS = 2
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Response(Enum):
+    """Whether an action has a result to give."""
+
+    NONE = "none"
+    OPTIONAL = "optional"
+    ONLY = "only"
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One validated request, as a handler receives it."""
+
+    action: Action
+    data: dict[str, Any]
+    """Without the target's keys, if the action takes a target."""
+    caller: Caller
+    target: Target = field(default_factory=Target)
+    entities: tuple[Entity, ...] = ()
+    """The available entities of the target that the action applies to."""
+    wants_response: bool = False
+
+    @property
+    def risk(self) -> Risk:
+        action = self.action
+        declared = action.risk if isinstance(action.risk, Risk) else action.risk(self)
+        return max((one.risk(action.name, declared) for one in self.entities), default=declared)
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    name: str
+    handler: Callable[[Call], Any]
+    """Plain or `async`. It returns a JSON result or None, and raises `ActionError` to fail."""
+    schema: Callable[[Any], Any] = field(default_factory=lambda: Fields({}))
+    risk: Risk | Callable[[Call], Risk] = Risk.DANGEROUS
+    description: str = ""
+    targets: str | None = None
+    """The domain of the entities that it acts on, or `ANY_DOMAIN`."""
+    features: int = 0
+    """An entity needs one of these features, if any are given."""
+    response: Response = Response.NONE
+    role: Role = Role.CHILD
+    """The least role that may ask for it at all."""
+    deadline: float | None = DEADLINE_SECONDS
+
+
+def entity_action(
+    name: str,
+    fields: Mapping[Any, Any] | Callable[[Any], Any] | None = None,
+    risk: Risk | Callable[[Call], Risk] = Risk.DANGEROUS,
+    description: str = "",
+    *,
+    method: str | Callable[[Any, Call], Any] | None = None,
+    **options: Any,
+) -> Action:
+    """An action that calls each target's method of the same name, with the fields as keywords.
+
+    `method` may name another, or be a function of the entity and the call. Results are keyed by
+    entity id. One entity's failure does not keep the others from being told.
+    """
+    domain, _, verb = name.partition(".")
+
+    async def run_one(entity: Entity, call: Call) -> Any:
+        entity.expect_echo()
+        if callable(method):
+            result = method(entity, call)
+        elif bound := getattr(entity, method or verb, None):
+            result = bound(**call.data)
+        else:
+            raise InvalidCall(f"{entity.entity_id} does not support {name}.")
+        return await result if inspect.isawaitable(result) else result
+
+    async def handler(call: Call) -> dict[str, Any]:
+        if len(call.entities) == 1:  # the usual case, which needs no task
+            return {call.entities[0].entity_id: await run_one(call.entities[0], call)}
+        runs = (run_one(entity, call) for entity in call.entities)
+        results = await asyncio.gather(*runs, return_exceptions=True)
+        if failure := next((one for one in results if isinstance(one, BaseException)), None):
+            raise failure
+        return {one.entity_id: result for one, result in zip(call.entities, results, strict=True)}
+
+    schema = fields if callable(fields) else Fields(dict(fields or {}))
+    return Action(name, handler, schema, risk, description, **{"targets": domain, **options})
+
+
+def authorise(call: Call) -> None:
+    """The one permission check."""
+    caller, name = call.caller, call.action.name
+    if caller.role < call.action.role:
+        raise Denied(f"The role '{caller.role}' may not use {name}.")
+    if not caller.may_endanger and call.risk is Risk.DANGEROUS:
+        raise NeedsApproval(f"{name} is dangerous here, and needs an adult's approval.")
+
+
+class Actions:
+    def __init__(self, kernel: Kernel) -> None:
+        self._kernel = kernel
+        self._actions: dict[str, Action] = {}
+        self.get = self._actions.get
+        self.wait_for_loading: Callable[[], Awaitable[None]] | None = None
+        """Awaited before an action is called unknown, for it may be about to appear."""
+
+    def __iter__(self) -> Iterator[Action]:
+        return iter(list(self._actions.values()))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._actions
+
+    def add(self, action: Action) -> Undo:
+        if action.name in self._actions:
+            raise BadSetting(f"There is already an action named {action.name}.", "Rename one.")
+        self._actions[action.name] = action
+        self._announce("service_registered", action.name)
+
+        def undo() -> None:
+            del self._actions[action.name]
+            self._announce("service_removed", action.name)
+
+        return undo
+
+    def prepare(
+        self, name: str, data: Mapping[str, Any], caller: Caller, wants_response: bool = False
+    ) -> Call:
+        """Validate a request and find its entities, but do nothing. It tells a call's risk."""
+        action = self._actions.get(name)
+        if action is None:
+            raise UnknownAction(f"There is no action {name}.{did_you_mean(name, self._actions)}")
+        if wants_response and action.response is Response.NONE:
+            raise InvalidCall(f"{name} gives no response.")
+        fields = dict(data)
+        aim = {k: fields.pop(k) for k in TARGET_KEYS if k in fields} if action.targets else None
+        try:
+            fields = action.schema(fields)
+        except vol.Invalid as error:
+            raise InvalidCall(f"{name}: {explain_all(error)}") from None
+        if aim is None:
+            return Call(action, fields, caller, wants_response=wants_response)
+        if not aim:
+            raise InvalidCall(f"{name} needs a target: one of {', '.join(TARGET_KEYS)}.")
+        target = resolve(aim, self._kernel.states, self._kernel.registry)
+        entities = tuple(self._applicable(action, target))
+        return Call(action, fields, caller, target, entities, wants_response)
+
+    async def call(
+        self, name: str, data: Mapping[str, Any], caller: Caller, wants_response: bool = False
+    ) -> Any:
+        """Authorise, validate, trace and run an action, within its deadline.
+
+        The target's keys stand in `data`. The result is None unless the action gives a response.
+        """
+        if name not in self._actions and self.wait_for_loading:
+            await self.wait_for_loading()
+        with self._kernel.spans.open("action", name, caller, data=data) as span:
+            call = self.prepare(name, data, caller, wants_response)
+            authorise(call)
+            if self._kernel.events.is_heard("call_service"):
+                self._announce("call_service", name, service_data=self._kernel.spans.redact(data))
+            result = call.action.handler(call)
+            if inspect.isawaitable(result):
+                result = await self._within_deadline(call.action, result)
+            if call.action.response is Response.NONE:
+                return None
+            span.data["result"] = result
+            return result
+
+    async def _within_deadline(self, action: Action, work: Awaitable[Any]) -> Any:
+        try:
+            async with self._kernel.clock.timeout(action.deadline) as limit:
+                return await work
+        except TimeoutError:
+            after = f" after {action.deadline:g} s" if limit.expired() else ""
+            raise ActionError(f"{action.name} timed out{after}.") from None
+
+    def _applicable(self, action: Action, target: Target) -> Iterator[Entity]:
+        for entity_id in target.entity_ids:
+            entity = self._kernel.entities.get(entity_id)
+            if entity is None or action.targets not in (entity.domain, ANY_DOMAIN):
+                continue
+            if not entity.available:
+                continue
+            if not action.features or (entity.features or 0) & action.features:
+                yield entity
+            elif entity_id in target.named:
+                raise InvalidCall(f"{entity_id} does not support {action.name}.")
+
+    def _announce(self, event_type: str, name: str, **more: Any) -> None:
+        domain, _, service = name.partition(".")
+        self._kernel.events.fire(event_type, {"domain": domain, "service": service, **more})

@@ -1,0 +1,42 @@
+"""The one exception tree. A message names the cause; a cure says what to do about it."""
+
+
+class TonttuError(Exception):
+    """Something that a user can be told about as it stands."""
+
+    def __init__(self, message: str, cure: str = "") -> None:
+        super().__init__(f"{message} {cure}".strip())
+        self.message = message
+        self.cure = cure
+
+
+class NotReady(TonttuError):
+    """A passing fault, such as a device that is off. The supervisor tries again."""
+
+
+class BadSetting(TonttuError):
+    """A fault that only the user can mend. The supervisor waits for the next reload."""
+
+
+class StorageError(TonttuError):
+    """The database cannot be opened or written."""
+
+
+class ActionError(TonttuError):
+    """An action did not do what was asked."""
+
+
+class UnknownAction(ActionError):
+    """No action has that name."""
+
+
+class InvalidCall(ActionError):
+    """The data does not fit the action, or its target."""
+
+
+class Denied(ActionError):
+    """The caller may not do this."""
+
+
+class NeedsApproval(Denied):
+    """The action is dangerous, and the caller may not do it on their own word."""

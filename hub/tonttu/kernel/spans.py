@@ -1,0 +1,160 @@
+"""One trace tree, from a microphone through model, action and state change to a speaker."""
+
+from __future__ import annotations
+
+import itertools
+import re
+import secrets
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
+from contextvars import ContextVar, Token
+from types import TracebackType
+from typing import TYPE_CHECKING, Any
+
+from tonttu.kernel.caller import Caller
+
+if TYPE_CHECKING:
+    from tonttu.kernel.clock import Clock
+
+RING_SIZE = 5000
+REDACTED = "**redacted**"
+
+_SECRET_KEY = re.compile(r"(^|_)(password|passwd|token|secret|api_?key|pin|authorization)$|^code$")
+_SHORTEST_SECRET = 4
+
+current_span: ContextVar[Span | None] = ContextVar("current_span", default=None)
+
+
+class Span:
+    """One piece of work. Inside its `with` block it is the cause of all that happens."""
+
+    __slots__ = (
+        "_clock",
+        "_token",
+        "caller",
+        "data",
+        "depth",
+        "end",
+        "error",
+        "id",
+        "kind",
+        "name",
+        "parent_id",
+        "start",
+        "trace_id",
+    )
+    _token: Token[Span | None]
+
+    def __init__(
+        self, clock: Clock, span_id: str, kind: str, name: str, caller: Caller, parent: Span | None
+    ) -> None:
+        self._clock = clock
+        self.id = span_id
+        self.kind = kind
+        self.name = name
+        self.caller = caller
+        # Ids and not references, so that a rule that runs for ever keeps no chain alive.
+        self.parent_id: str | None = parent.id if parent else None
+        self.trace_id: str = parent.trace_id if parent else span_id
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.start = clock.now()
+        self.end: float | None = None
+        self.error: str | None = None
+        self.data: dict[str, Any] = {}
+
+    def __enter__(self) -> Span:
+        self._token = current_span.set(self)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        current_span.reset(self._token)
+        del self._token  # it holds the span before this one
+        self.end = self._clock.now()
+        if error is not None:
+            self.error = str(error) or type(error).__name__
+
+    @property
+    def context(self) -> dict[str, str | None]:
+        """The span in the shape of Home Assistant's `context`."""
+        return {"id": self.id, "parent_id": self.parent_id, "user_id": self.caller.person}
+
+
+def context_of(cause: Span | None, time: float) -> dict[str, str | None]:
+    """What happens by itself has no span, so its time stands in as its id."""
+    if cause is not None:
+        return cause.context
+    return {"id": f"{int(time * 1e6):026X}", "parent_id": None, "user_id": None}
+
+
+class Spans:
+    """The newest spans. When the ring is full the oldest is forgotten."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._ring: OrderedDict[str, Span] = OrderedDict()
+        self._prefix = secrets.token_hex(7).upper()
+        self._numbers = itertools.count()
+        self._secrets: set[str] = set()
+
+    def open(
+        self, kind: str, name: str, caller: Caller, parent: Span | None = None, **data: Any
+    ) -> Span:
+        """A span to use in a `with` block, under `parent` or else under the current span."""
+        span_id = f"{self._prefix}{next(self._numbers):012X}"
+        span = Span(self._clock, span_id, kind, name, caller, parent or current_span.get())
+        span.data = data
+        self._ring[span_id] = span
+        if len(self._ring) > RING_SIZE:
+            self._ring.popitem(last=False)
+        return span
+
+    def get(self, span_id: str) -> Span | None:
+        return self._ring.get(span_id)
+
+    def lineage(self, span: Span | None) -> Iterator[Span]:
+        """The span, then what caused it, as far back as the ring remembers."""
+        while span is not None:
+            yield span
+            span = self._ring.get(span.parent_id) if span.parent_id else None
+
+    def __iter__(self) -> Iterator[Span]:
+        return iter(list(self._ring.values()))
+
+    def keep_secret(self, value: str) -> None:
+        """Have `redact` hide this text wherever it stands."""
+        if len(value) >= _SHORTEST_SECRET:
+            self._secrets.add(value)
+
+    def redact(self, value: Any) -> Any:
+        """A copy without known secrets, and without the values of keys such as `password`."""
+        if isinstance(value, str):
+            for secret in self._secrets:
+                value = value.replace(secret, REDACTED)
+            return value
+        if isinstance(value, Mapping):
+            return {
+                key: REDACTED if _SECRET_KEY.search(str(key).lower()) else self.redact(item)
+                for key, item in value.items()
+            }
+        if isinstance(value, list | tuple):
+            return [self.redact(item) for item in value]
+        if callable(as_dict := getattr(value, "as_dict", None)):
+            return self.redact(as_dict())
+        return value
+
+    def export(self, span: Span) -> dict[str, Any]:
+        """The only form in which a span leaves the hub."""
+        return {
+            "id": span.id,
+            "parent_id": span.parent_id,
+            "trace_id": span.trace_id,
+            "kind": span.kind,
+            "name": span.name,
+            "caller": span.caller.as_dict(),
+            "start": span.start,
+            "end": span.end,
+            "error": self.redact(span.error),
+            "data": self.redact(span.data),
+        }
