@@ -1,0 +1,92 @@
+"""The database. All writes go through one thread, so the loop never waits for the disk."""
+
+import asyncio
+import contextlib
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+
+from tonttu.kernel.errors import StorageError
+from tonttu.storage.schema import prepare
+
+T = TypeVar("T")
+Work = Callable[[sa.Connection], T]
+
+FILE_NAME = "tonttu.db"
+BUSY_SECONDS = 10
+
+
+class Database:
+    """Opening and closing block. Several processes may have it open at once."""
+
+    def __init__(self, data_dir: Path) -> None:
+        self.path = data_dir / FILE_NAME
+        with self._explained():
+            data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._engine = sa.create_engine(
+                sa.URL.create("sqlite", database=str(self.path)),
+                connect_args={"timeout": BUSY_SECONDS, "check_same_thread": False},
+                hide_parameters=True,
+            )
+            sa.event.listen(self._engine, "connect", _configure)
+            self._connection = self._engine.connect()
+        self._synced: bool | None = None
+        self._writer = ThreadPoolExecutor(1, "storage-writer")
+        self._readers = ThreadPoolExecutor(2, "storage-reader")
+        try:
+            self.write_now(prepare, synced=True)
+        except StorageError:
+            self.close()
+            raise
+
+    def write(self, work: Work[T], synced: bool = False) -> asyncio.Future[T]:
+        """Run one transaction, after all that were asked for before it.
+
+        Once done it survives `kill -9`; with `synced`, a power cut too.
+        """
+        loop = asyncio.get_running_loop()
+        return loop.run_in_executor(self._writer, self.write_now, work, synced)
+
+    async def read(self, work: Work[T]) -> T:
+        """Run queries beside the writer. They see what it has finished, as of one moment."""
+        return await asyncio.get_running_loop().run_in_executor(self._readers, self.read_now, work)
+
+    def write_now(self, work: Work[T], synced: bool = False) -> T:
+        """For a program with no event loop, such as a command."""
+        with self._explained(), self._connection.begin():
+            if synced is not self._synced:
+                level = "FULL" if synced else "NORMAL"
+                self._connection.exec_driver_sql(f"PRAGMA synchronous = {level}")
+                self._synced = synced
+            return work(self._connection)
+
+    def read_now(self, work: Work[T]) -> T:
+        with self._explained(), self._engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN")
+            return work(connection)
+
+    def close(self) -> None:
+        self._writer.shutdown()
+        self._readers.shutdown()
+        self._connection.close()
+        self._engine.dispose()
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.DBAPIError, sqlite3.Error, OSError) as error:
+            cause = getattr(error, "orig", error)
+            raise StorageError(
+                f"The database {self.path} failed: {cause}.",
+                "Check the disk's free space, and who may write to the folder.",
+            ) from error
+
+
+def _configure(connection: sqlite3.Connection, _: Any) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA journal_size_limit = 8388608")

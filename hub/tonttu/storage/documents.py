@@ -1,0 +1,102 @@
+"""Writes the kernel's documents: many changes to a commit, and none lost to a failed one."""
+
+import asyncio
+from collections.abc import Callable
+from contextvars import Context
+from functools import partial
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert
+
+from tonttu.kernel.errors import StorageError
+from tonttu.storage.database import Database
+from tonttu.storage.tables import documents
+
+WRITE_SECONDS = 0.5
+RETRY_SECONDS = 5.0
+
+_Batch = dict[tuple[str, str], bytes | None]
+
+_INSERT = insert(documents)
+_UPSERT = _INSERT.on_conflict_do_update(
+    index_elements=["collection", "key"], set_={"value": _INSERT.excluded.value}
+)
+_DELETE = documents.delete().where(
+    documents.c.collection == sa.bindparam("collection"), documents.c.key == sa.bindparam("key")
+)
+
+
+def load_documents(connection: sa.Connection) -> dict[str, dict[str, bytes]]:
+    collections: dict[str, dict[str, bytes]] = {}
+    for collection, key, value in connection.execute(sa.select(documents)):
+        collections.setdefault(collection, {})[key] = value
+    return collections
+
+
+class DocumentWriter:
+    """The queue holds one value for each key, so it is never larger than the data itself."""
+
+    def __init__(
+        self, database: Database, on_health: Callable[[StorageError | None], None]
+    ) -> None:
+        self._database = database
+        self._on_health = on_health
+        self._queued: _Batch = {}
+        self._synced = False
+        self._timer: asyncio.TimerHandle | None = None
+        self._writing: asyncio.Future[None] | None = None
+
+    def write(self, collection: str, key: str, value: bytes | None, synced: bool) -> None:
+        self._queued[collection, key] = value
+        self._synced |= synced
+        self._schedule(WRITE_SECONDS)
+
+    async def flush(self) -> None:
+        if self._writing:
+            await asyncio.wait([self._writing])  # if it fails, its batch is queued again
+        self._begin()
+        if self._writing:
+            await asyncio.shield(self._writing)
+
+    async def close(self) -> None:
+        try:
+            await self.flush()
+        finally:
+            if self._timer:
+                self._timer.cancel()
+
+    def _schedule(self, seconds: float) -> None:
+        # The loop's timer and not the hub's clock: the disk keeps real time, even in a test.
+        if self._timer is None:
+            loop = asyncio.get_running_loop()
+            self._timer = loop.call_later(seconds, self._on_timer, context=Context())
+
+    def _on_timer(self) -> None:
+        self._timer = None
+        self._begin()
+
+    def _begin(self) -> None:
+        if self._queued and not self._writing:
+            batch, synced, self._queued, self._synced = self._queued, self._synced, {}, False
+            self._writing = self._database.write(partial(_commit, batch), synced)
+            self._writing.add_done_callback(partial(self._finished, batch, synced))
+
+    def _finished(self, batch: _Batch, synced: bool, writing: asyncio.Future[None]) -> None:
+        self._writing = None
+        error = writing.exception()
+        if error is not None:
+            self._queued = batch | self._queued
+            self._synced |= synced
+        if self._queued:
+            self._schedule(RETRY_SECONDS if error else WRITE_SECONDS)
+        self._on_health(error if isinstance(error, StorageError) else None)
+
+
+def _commit(batch: _Batch, connection: sa.Connection) -> None:
+    rows = [
+        {"collection": name, "key": key, "value": value} for (name, key), value in batch.items()
+    ]
+    if kept := [row for row in rows if row["value"] is not None]:
+        connection.execute(_UPSERT, kept)
+    if removed := [row for row in rows if row["value"] is None]:
+        connection.execute(_DELETE, removed)

@@ -1,0 +1,6 @@
+"""Alembic runs this file. The caller hands over its connection, and commits."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
+context.run_migrations()
