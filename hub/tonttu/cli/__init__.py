@@ -1,0 +1,24 @@
+"""The `tonttu` command. Each command imports what it needs when it runs, so all start quickly."""
+
+import sys
+
+import typer
+
+from tonttu.cli import running
+from tonttu.kernel.errors import TonttuError
+
+app = typer.Typer(
+    help="A light home hub with a companion living in it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.add_typer(running.commands)
+
+
+def main() -> None:
+    try:
+        app()
+    except TonttuError as error:
+        sys.exit(str(error))

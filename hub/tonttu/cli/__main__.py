@@ -1,0 +1,3 @@
+from tonttu.cli import main
+
+main()

@@ -1,0 +1,12 @@
+"""A relay or a plug."""
+
+from tonttu.domains._toggle import OnOff, on_off_actions
+
+
+class Switch(OnOff):
+    """A subclass has `turn_on()` and `turn_off()`."""
+
+    domain = "switch"
+
+
+ACTIONS = on_off_actions("switch", "a switch")

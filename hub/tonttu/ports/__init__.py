@@ -1,0 +1,1 @@
+"""The types through which integrations reach each other, one module for each topic."""

@@ -1,0 +1,24 @@
+"""Running the hub itself. The hub provides this port."""
+
+from typing import Protocol
+
+from tonttu.config.nodes import Problem
+from tonttu.kernel.loader import Loader
+
+
+class Control(Protocol):
+    @property
+    def loader(self) -> Loader:
+        """Every integration there is, configured or not."""
+
+    @property
+    def components(self) -> list[str]:
+        """The integrations that are configured."""
+
+    async def check(self) -> list[Problem]:
+        """Read the files as they now stand, and change nothing."""
+
+    async def reload(self) -> list[Problem]:
+        """Read the files, and restart the instances whose settings changed."""
+
+    def request_stop(self, restart: bool = False) -> None: ...

@@ -1,0 +1,112 @@
+"""A turn: one streamed exchange, the same for voice, the panel, chats and automations."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from typing import Any, Protocol
+
+from tonttu.kernel.caller import Caller
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    text: str
+    caller: Caller
+    conversation_id: str | None = None
+    language: str | None = None
+    """By default, that of the text, or else the home's."""
+    area_id: str | None = None
+    """The room in which it was said."""
+    device_id: str | None = None
+    satellite_id: str | None = None
+    """The entity id of the surface that heard it."""
+    persona: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """The next piece of the answer."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reasoning:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ToolStarted:
+    id: str
+    name: str
+    arguments: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class ToolFinished:
+    id: str
+    name: str
+    result: Any = None
+    error: str | None = None
+
+
+class Outcome(StrEnum):
+    """Home Assistant's `response_type`."""
+
+    ACTION_DONE = "action_done"
+    QUERY_ANSWER = "query_answer"
+    ERROR = "error"
+
+
+@dataclass(frozen=True, slots=True)
+class Done:
+    """The last part of every turn, a failed one too. All its text has already come as `Text`."""
+
+    text: str
+    conversation_id: str
+    language: str
+    outcome: Outcome = Outcome.ACTION_DONE
+    error_code: str | None = None
+    entity_ids: tuple[str, ...] = ()
+    """What was acted on, or asked about."""
+    expects_reply: bool = False
+
+
+Part = Text | Reasoning | ToolStarted | ToolFinished | Done
+
+
+class Completeness(Enum):
+    """What the words so far amount to. It tells a listener how long to wait for more."""
+
+    COMPLETE = "complete"
+    """A whole command, which no name in this home could extend."""
+    EXTENSIBLE = "extensible"
+    """A whole command, but also the start of another: "the kitchen light" and "... strip"."""
+    UNKNOWN = "unknown"
+
+
+class Dialog(Protocol):
+    def turn(self, request: Request) -> AsyncGenerator[Part, None]:
+        """Route the request and stream the answer. Closing the stream cancels the turn."""
+
+    async def completeness(self, request: Request) -> Completeness:
+        """Judge the words, and do nothing."""
+
+    def names(self, area_id: str | None = None) -> list[str]:
+        """What this home calls its things and rooms, the likeliest first, to bias a recogniser."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    request: Request
+    slots: Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceTrigger:
+    """Provided by whoever wants these sentences. The router tries them before local intents."""
+
+    sentences: tuple[str, ...]
+    """In hassil's syntax. Each `{name}` is a wildcard."""
+    answer: Callable[[Heard], Awaitable[str | None]]
+    """With None, the router gives a short acknowledgement."""

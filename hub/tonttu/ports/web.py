@@ -1,0 +1,75 @@
+"""What integrations add to the web server. It follows these ports, and checks each role."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+from tonttu.kernel.caller import Caller, Role
+from tonttu.kernel.explain import Fields
+from tonttu.kernel.scope import Scope
+
+if TYPE_CHECKING:
+    from aiohttp import web
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """An HTTP route for those who are signed in."""
+
+    method: str
+    path: str
+    """In aiohttp's form, such as `/api/states/{entity_id}`."""
+    handler: Callable[[web.Request, Caller], Awaitable[Any]]
+    """It returns a response, or a value to send as JSON. A `TonttuError` becomes a 4xx."""
+    role: Role = Role.OWNER
+
+
+@dataclass(frozen=True, slots=True)
+class OpenRoute:
+    """An HTTP route that needs no token. It guards itself, or has nothing to hide."""
+
+    method: str
+    path: str
+    handler: Callable[[web.Request], Awaitable[Any]]
+
+
+class Message(Protocol):
+    """One websocket command from a client."""
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """Validated, and without `id` and `type`."""
+
+    @property
+    def caller(self) -> Caller: ...
+
+    def subscribe(self) -> Scope:
+        """Keep the command open. The scope closes when the client unsubscribes or leaves."""
+
+    def send(self, event: Any) -> None:
+        """Send an event under the command's id; `bytes` are taken for JSON.
+
+        One sent before the handler has returned is held until the result is out.
+        """
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """A websocket command."""
+
+    type: str
+    handler: Callable[[Message], Any]
+    """Plain or `async`. It returns the result. A `TonttuError` becomes an error reply."""
+    schema: Callable[[Any], Any] = field(default_factory=lambda: Fields({}))
+    role: Role = Role.OWNER
+
+
+@dataclass(frozen=True, slots=True)
+class WebServer:
+    """Provided once the server listens."""
+
+    port: int
+    url: str
+    """The address by which other machines reach it, with no slash at the end."""
