@@ -1,0 +1,94 @@
+"""Tests that use mDNS or broadcasts run in a network namespace that has nothing but loopback.
+
+    @pytest.mark.netns
+    async def test_a_lamp_is_found(start_hub):
+        hub = await start_hub(ZEROCONF)
+        async with announce("desk._wled._tcp.local.", port, {"mac": "020000000001"}):
+            await accept(hub, "wled")
+
+A marked test is run by a pytest of its own under `unshare`, which costs a second or two. That
+takes root, or a kernel that allows user namespaces. All of 127.0.0.0/8 is there to listen on.
+"""
+
+import asyncio
+import contextlib
+import os
+import socket
+import subprocess
+import sys
+
+import pytest
+
+ZEROCONF = "zeroconf: {interfaces: [127.0.0.1]}\n"
+
+_INSIDE = "TONTTU_TEST_IN_NETNS"
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "netns: runs in a network namespace with only loopback")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    if _INSIDE not in os.environ:
+        items[:] = [_Rerun.of(one) if one.get_closest_marker("netns") else one for one in items]
+
+
+class _Rerun(pytest.Item):
+    """Takes the test's place, so that not even its fixtures run outside."""
+
+    @classmethod
+    def of(cls, test):
+        rerun = cls.from_parent(test.parent, name=test.name)
+        rerun.own_markers.extend(test.own_markers)
+        return rerun
+
+    def runtest(self):
+        unshare = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
+        with_loopback = ["sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"']
+        test = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--long"]
+        outer = {key: value for key, value in os.environ.items() if "XDIST" not in key}
+        result = subprocess.run(
+            [*unshare, *with_loopback, "sh", *test, self.nodeid],
+            cwd=self.config.rootpath,
+            env={**outer, _INSIDE: "1"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        if result.returncode:
+            pytest.fail(result.stdout, pytrace=False)
+
+    def reportinfo(self):
+        return self.path, 0, self.name
+
+
+@contextlib.asynccontextmanager
+async def announce(name, port, properties=None, host="127.0.0.1"):
+    """Announce a service as a device would, and take it back at the end."""
+    from zeroconf import ServiceInfo
+    from zeroconf.asyncio import AsyncZeroconf
+
+    assert _INSIDE in os.environ, "mark the test with `netns`"
+    info = ServiceInfo(
+        ".".join(name.split(".")[-4:]),
+        name,
+        port,
+        properties=properties or {},
+        addresses=[socket.inet_aton(host)],
+        server=f"device-{host.replace('.', '-')}.local.",
+    )
+    async with AsyncZeroconf(interfaces=["127.0.0.1"]) as zeroconf:
+        await zeroconf.async_register_service(info, cooperating_responders=True, strict=False)
+        yield info
+
+
+async def accept(hub, integration, **values):
+    """Wait for the inbox to hold a find for `integration`, accept it as the owner, return it."""
+    async with asyncio.timeout(30):
+        while True:
+            finds = (await hub.call("zeroconf.list"))["finds"]
+            if find := next((one for one in finds if one["integration"] == integration), None):
+                await hub.call("zeroconf.accept", {"id": find["id"], "values": values})
+                return find
+            await asyncio.sleep(0.05)
