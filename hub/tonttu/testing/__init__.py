@@ -5,5 +5,6 @@ Load the fixtures with `-p tonttu.testing.plugin`.
 
 from tonttu.kernel.clock import ManualClock
 from tonttu.testing.harness import Harness, eventually, free_port
+from tonttu.testing.surface import RecordingSurface
 
-__all__ = ["Harness", "ManualClock", "eventually", "free_port"]
+__all__ = ["Harness", "ManualClock", "RecordingSurface", "eventually", "free_port"]

@@ -1,0 +1,44 @@
+"""Speech into text and back, by whatever engine."""
+
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from tonttu.kernel.errors import ActionError
+
+MICROPHONE_RATE = 16_000
+
+
+class SpeechError(ActionError):
+    """An engine is missing, cannot be reached, or failed."""
+
+
+class Preparing(SpeechError):
+    """The engine is still fetching its model. The message says how far it has come."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    """Signed little-endian samples. The defaults are the format of every microphone."""
+
+    pcm: bytes
+    rate: int = MICROPHONE_RATE
+    width: int = 2
+    channels: int = 1
+
+    @property
+    def seconds(self) -> float:
+        return len(self.pcm) / (self.rate * self.width * self.channels)
+
+
+class SpeechToText(Protocol):
+    async def transcribe(self, speech: Sound, language: str, names: Sequence[str]) -> str:
+        """The words, or nothing where it would have to guess. `names` are likely to be among them.
+
+        It is asked at every pause, and cancelled if the speaker goes on.
+        """
+
+
+class TextToSpeech(Protocol):
+    def synthesize(self, text: str, language: str) -> AsyncGenerator[Sound, None]:
+        """Speak one clause or sentence of plain text."""

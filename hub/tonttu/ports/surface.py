@@ -1,0 +1,79 @@
+"""Whatever can say or show something to the household, one thing at a time."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+
+from tonttu.kernel.errors import ActionError
+
+MAX_QUEUED = 20
+
+
+class Ability(Flag):
+    SAY = auto()
+    SHOW = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """Something to say or show."""
+
+    text: str | AsyncIterable[str]
+    """Whole, or in pieces as they are written."""
+    how: Ability = Ability.SAY
+    language: str | None = None
+    """By default, the home's."""
+
+    async def pieces(self) -> AsyncIterator[str]:
+        if isinstance(self.text, str):
+            yield self.text
+        else:
+            async for piece in self.text:
+                yield piece
+
+
+class Surface(ABC):
+    """Cues take turns in the order in which they came. Past `MAX_QUEUED` one is refused.
+
+    Each runs in its caller's task, so it stays in that trace and its failure reaches that caller.
+    """
+
+    entity_id: str
+    abilities = Ability.SAY
+
+    def __init__(self) -> None:
+        self._floor = asyncio.Lock()
+        self._queued: set[asyncio.Timeout] = set()
+
+    @abstractmethod
+    async def render(self, cue: Cue) -> None:
+        """Do it now, and return when it is over. An interruption cancels this."""
+
+    async def perform(self, cue: Cue) -> bool:
+        """Queue the cue, and return whether it ran to its end. What cannot be said is shown."""
+        fitting = replace(cue, how=cue.how & self.abilities or self.abilities)
+        return await self.occupy(lambda: self.render(fitting))
+
+    async def occupy(self, work: Callable[[], Awaitable[object]]) -> bool:
+        """Take a place in the queue for something that no cue may disturb, such as listening."""
+        if len(self._queued) >= MAX_QUEUED:
+            raise ActionError(f"{self.entity_id} already has {MAX_QUEUED} things to say.")
+        place = asyncio.timeout(None)
+        try:
+            async with place:
+                self._queued.add(place)
+                async with self._floor:
+                    await work()
+        except TimeoutError:
+            if not place.expired():
+                raise
+        finally:
+            self._queued.discard(place)
+        return not place.expired()
+
+    def interrupt(self) -> None:
+        """End the present cue, and drop those that wait."""
+        while self._queued:
+            self._queued.pop().reschedule(0)

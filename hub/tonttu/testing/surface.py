@@ -1,0 +1,20 @@
+"""A satellite that writes down what it would say."""
+
+from tonttu.domains.assist_satellite import AssistSatellite
+from tonttu.kernel.scope import Scope
+from tonttu.ports.surface import Cue, Surface
+
+
+class RecordingSurface(AssistSatellite):
+    """`RecordingSurface(hub.scope, "desk")` adds `assist_satellite.desk`. Read its `said`."""
+
+    def __init__(self, scope: Scope, name: str, area: str | None = None) -> None:
+        super().__init__()
+        self.name = name
+        self.area = area
+        self.said: list[str] = []
+        scope.add_entity(self)
+        scope.provide(Surface, self)
+
+    async def render(self, cue: Cue) -> None:
+        self.said.append("".join([piece async for piece in cue.pieces()]))
