@@ -17,7 +17,7 @@ async def hub(start_hub):
 
 
 @pytest.fixture
-def desk(hub):
+async def desk(hub):
     return RecordingSurface(hub.scope, "desk", area="Study")
 
 
