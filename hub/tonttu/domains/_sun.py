@@ -1,0 +1,72 @@
+"""Where the sun stands over a home, and when it rises and sets. Times are aware, in UTC."""
+
+from __future__ import annotations
+
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from typing import TYPE_CHECKING
+
+from tonttu.kernel.home import Home
+
+if TYPE_CHECKING:
+    from astral import Observer
+
+EVENTS = ("dawn", "sunrise", "noon", "sunset", "dusk", "midnight")
+"""Dawn and dusk are civil; noon and midnight are solar."""
+
+
+def event_on(home: Home, event: str, day: date) -> datetime | None:
+    """One of `EVENTS` on a local day, or None in a polar day or night.
+
+    A summer sunset in the far north belongs to its day even when it comes after 24:00.
+    """
+    from astral import sun
+
+    # By the sun's own clock, each event falls exactly once between two midnights.
+    solar_time = timezone(timedelta(minutes=round(home.longitude * 4)))
+    solar_day = datetime.combine(day, time(12), home.time_zone).astimezone(solar_time).date()
+    try:
+        moment: datetime = getattr(sun, event)(_observer(home), solar_day, tzinfo=solar_time)
+    except ValueError:
+        return None
+    return moment.astimezone(UTC)
+
+
+def next_event(
+    home: Home, event: str, after: datetime, offset: timedelta = timedelta()
+) -> datetime | None:
+    """The first such event that, moved by `offset`, is later than `after`. It includes the offset.
+
+    None only at the very poles, where a year can pass without one.
+    """
+    today = (after - offset).astimezone(home.time_zone).date()
+    for days in range(-1, 367):
+        moment = event_on(home, event, today + timedelta(days))
+        if moment is not None and moment + offset > after:
+            return moment + offset
+    return None
+
+
+def elevation(home: Home, moment: datetime) -> float:
+    """Degrees above the horizon, as the air makes it appear."""
+    from astral import sun
+
+    return sun.elevation(_observer(home), moment.astimezone(UTC))
+
+
+def azimuth(home: Home, moment: datetime) -> float:
+    """Degrees clockwise from north."""
+    from astral import sun
+
+    return sun.azimuth(_observer(home), moment.astimezone(UTC))
+
+
+def is_up(home: Home, moment: datetime) -> bool:
+    """Whether it is between a sunrise and a sunset."""
+    rising, setting = (next_event(home, event, moment) for event in ("sunrise", "sunset"))
+    return setting < rising if rising and setting else elevation(home, moment) > 0
+
+
+def _observer(home: Home) -> Observer:
+    from astral import Observer
+
+    return Observer(home.latitude, home.longitude, home.elevation)
