@@ -1,0 +1,6 @@
+name: Toggles
+description: Switches that exist only in the hub.
+instances: keyed
+always: true
+status: false
+steady: true

@@ -1,0 +1,2 @@
+counter:
+  visits: {name: Visits}

@@ -1,0 +1,2 @@
+input_boolean:
+  guests: {name: Guests}

@@ -1,0 +1,2 @@
+input_button:
+  bell: {name: Bell}

@@ -1,0 +1,2 @@
+input_datetime:
+  alarm: {has_time: true}

@@ -1,0 +1,2 @@
+input_number:
+  target: {min: 5, max: 30}

@@ -1,0 +1,2 @@
+input_select:
+  mode: {options: [Day, Night]}

@@ -1,0 +1,2 @@
+input_text:
+  note: {name: Note}
