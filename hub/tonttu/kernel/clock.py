@@ -5,7 +5,7 @@ import heapq
 import itertools
 import logging
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from contextvars import Context
 
@@ -58,6 +58,10 @@ class Clock:
         finally:
             cancel()
 
+    async def instant(self, work: Awaitable[object]) -> None:
+        """Await brief real work, such as a write. A manual clock does not move on without it."""
+        await work
+
     @asynccontextmanager
     async def timeout(self, seconds: float | None) -> AsyncIterator[asyncio.Timeout]:
         """As `asyncio.timeout`, on this clock."""
@@ -78,6 +82,7 @@ class ManualClock(Clock):
     def __init__(self, start: float) -> None:
         self._now = start
         self._jumped = 0.0
+        self._working = 0
         self._numbers = itertools.count()
         self._timers: list[tuple[float, int]] = []
         self._pending: dict[int, tuple[Callable[[], object], bool]] = {}
@@ -121,9 +126,9 @@ class ManualClock(Clock):
     async def advance(self, seconds: float) -> None:
         """Let time pass. What each timer sets off runs before the next timer does."""
         until = self._now + seconds
-        await self.settle()
+        await self.rest()
         while self.run_next(until):
-            await self.settle()
+            await self.rest()
 
     async def jump(self, seconds: float) -> None:
         """Set the time of day, forward or back, with no time passing."""
@@ -136,6 +141,20 @@ class ManualClock(Clock):
         ]
         heapq.heapify(self._timers)
         await self.advance(0)
+
+    async def instant(self, work: Awaitable[object]) -> None:
+        self._working += 1
+        try:
+            await work
+        finally:
+            self._working -= 1
+
+    async def rest(self) -> None:
+        """Settle, and wait for what was passed to `instant`."""
+        await self.settle()
+        while self._working:
+            await asyncio.sleep(0.001)
+            await self.settle()
 
     @staticmethod
     async def settle() -> None:

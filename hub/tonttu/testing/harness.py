@@ -92,9 +92,9 @@ class Harness:
         await self.settle()
         return self.problems
 
-    @staticmethod
-    async def settle() -> None:
-        await ManualClock.settle()
+    async def settle(self) -> None:
+        manual = isinstance(self._clock, ManualClock)
+        await (self.clock.rest() if manual else ManualClock.settle())
 
     @property
     def clock(self) -> ManualClock:
