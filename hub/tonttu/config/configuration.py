@@ -141,15 +141,22 @@ class _Planner:
             raise BadSetting(f"The integration '{integration.domain}' has no setup function.")
         for item in items:
             with self._reporting(item.origin):
-                node = item.node
-                if expand := getattr(module, "expand", None):
-                    node = check(
-                        partial(expand, files=self._files), node, item.origin, self._report
-                    )
-                validate = check_each_key if manifest.essential else check
-                schema = getattr(module, "SCHEMA", None) or Fields({})
-                config = validate(schema, node, item.origin, self._report)
-                yield self._configured(integration, item.id, node, config, module.setup)
+                yield self._instance(integration, item)
+
+    def _instance(self, integration: Integration, item: Item) -> Configured:
+        module, node = integration.module, item.node
+        try:
+            if expand := getattr(module, "expand", None):
+                node = check(partial(expand, files=self._files), node, item.origin, self._report)
+            validate = check_each_key if integration.manifest.essential else check
+            schema = getattr(module, "SCHEMA", None) or Fields({})
+            config = validate(schema, node, item.origin, self._report)
+        except Rejected:
+            # An integration may show what is off, such as a rule as an unavailable entity.
+            if not (stand_in := getattr(module, "setup_rejected", None)):
+                raise
+            return self._configured(integration, item.id, [item.node], item.node, stand_in)
+        return self._configured(integration, item.id, node, config, module.setup)
 
     @staticmethod
     def _names_platform(item: Item) -> bool:
