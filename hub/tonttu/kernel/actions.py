@@ -24,7 +24,7 @@ from tonttu.kernel.errors import (
 )
 from tonttu.kernel.explain import Fields, explain_all
 from tonttu.kernel.names import did_you_mean
-from tonttu.kernel.targets import TARGET_KEYS, Target, resolve
+from tonttu.kernel.targets import EXCLUDE, TARGET_KEYS, Target, resolve
 
 if TYPE_CHECKING:
     from tonttu.kernel.core import Kernel
@@ -173,6 +173,8 @@ class Actions:
             raise InvalidCall(f"{name} gives no response.")
         fields = dict(data)
         aim = {k: fields.pop(k) for k in TARGET_KEYS if k in fields} if action.targets else None
+        if aim and EXCLUDE in fields:
+            aim[EXCLUDE] = fields.pop(EXCLUDE)
         try:
             fields = action.schema(fields)
         except vol.Invalid as error:

@@ -11,6 +11,7 @@ from tonttu.kernel.registry import Registry
 from tonttu.kernel.states import States
 
 TARGET_KEYS = ("entity_id", "device_id", "area_id", "floor_id", "label_id")
+EXCLUDE = "exclude"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,20 @@ class Target:
 
 
 def resolve(data: Mapping[str, Any], states: States, registry: Registry) -> Target:
-    """Reads the `TARGET_KEYS` of `data`."""
+    """Reads the `TARGET_KEYS` of `data`, less those that stand under `exclude`."""
+    target = _select(data, states, registry)
+    if not (excluded := data.get(EXCLUDE)):
+        return target
+    if not isinstance(excluded, Mapping):
+        raise InvalidCall(f"'{EXCLUDE}' takes the keys of a target, such as entity_id.")
+    left_out = {*_select(excluded, states, registry).entity_ids}
+    return Target(
+        tuple(one for one in target.named if one not in left_out),
+        tuple(one for one in target.reached if one not in left_out),
+    )
+
+
+def _select(data: Mapping[str, Any], states: States, registry: Registry) -> Target:
     written = [part.strip().lower() for one in _ids(data, "entity_id") for part in one.split(",")]
     if written == ["all"]:
         return Target(reached=tuple(state.entity_id for state in states))
