@@ -1,0 +1,106 @@
+"""Which broker to join, and how."""
+
+import ssl
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import voluptuous as vol
+
+from tonttu.integration import BadSetting, values
+
+from ..topics import qos, topic_name
+
+PLAIN_PORT, TLS_PORT = 1883, 8883
+
+
+@dataclass(frozen=True, slots=True)
+class Announcement:
+    """A birth message or a last will."""
+
+    topic: str
+    payload: str
+    qos: int = 0
+    retain: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    broker: str | None = None
+    port: int | None = None
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    client_id: str | None = None
+    keepalive: int = 60
+    protocol: str | None = None
+    """Without one, MQTT 5, or 3.1.1 if the broker says that it has no other."""
+    certificate: str | None = None
+    client_cert: str | None = None
+    client_key: str | None = None
+    tls_insecure: bool = False
+    birth_message: Announcement | None = None
+    will_message: Announcement | None = None
+
+    @property
+    def address(self) -> tuple[str, int]:
+        default = TLS_PORT if self.certificate else PLAIN_PORT
+        return self.broker or "127.0.0.1", self.port or default
+
+    def tls_context(self, config_dir: Path) -> ssl.SSLContext | None:
+        """It reads files, so it blocks."""
+        if not self.certificate:
+            return None
+        reading = self.certificate
+        try:
+            authority = None if self.certificate == "auto" else config_dir / self.certificate
+            context = ssl.create_default_context(cafile=authority)
+            # Python 3.13 made this stricter than most home-made certificates are.
+            context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+            context.check_hostname = not self.tls_insecure
+            if self.client_cert and self.client_key:
+                reading = f"{self.client_cert} with {self.client_key}"
+                # With no password given, OpenSSL would ask for one on the terminal.
+                context.load_cert_chain(
+                    config_dir / self.client_cert, config_dir / self.client_key, password=""
+                )
+        except OSError as error:
+            raise BadSetting(
+                f"The certificate {reading} cannot be read: {error.strerror or error}.",
+                "Name PEM files, from the configuration folder on; a key must have no password.",
+            ) from None
+        return context
+
+
+_ANNOUNCEMENT = values.into(
+    Announcement,
+    {
+        vol.Required("topic"): topic_name,
+        vol.Required("payload"): values.string,
+        "qos": qos,
+        "retain": values.boolean,
+    },
+)
+
+
+def _announcement(value: Any) -> Announcement | None:
+    if not value or (isinstance(value, str) and not values.boolean(value)):
+        return None
+    announcement: Announcement = _ANNOUNCEMENT(value)
+    return announcement
+
+
+FIELDS: dict[Any, Any] = {
+    "broker": values.host,
+    "port": values.port,
+    "username": values.string,
+    "password": values.string,
+    "client_id": values.string,
+    "keepalive": values.integer(5, 65535),
+    "protocol": values.one_of(("3.1", "3.1.1", "5")),
+    "certificate": values.string,
+    "client_cert": values.string,
+    "client_key": values.string,
+    "tls_insecure": values.boolean,
+    "birth_message": _announcement,
+    "will_message": _announcement,
+}

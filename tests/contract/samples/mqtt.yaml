@@ -1,0 +1,3 @@
+mqtt:
+  broker: 127.0.0.1
+  port: $PORT
