@@ -41,6 +41,16 @@ class Bare(Text):
     meaning: bool | int | float
 
 
+class Rendered:
+    """A template's result that reads as a list or a mapping, as `42, 43` does. Where text is
+    wanted, it is the text that was written."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 class Map(dict[Any, Any]):
     origin: Origin
     origins: dict[Any, Origin]

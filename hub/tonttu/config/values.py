@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 import voluptuous as vol
 
-from tonttu.config.nodes import Bare
+from tonttu.config.nodes import Bare, Rendered
 from tonttu.config.validation import Validator
 from tonttu.kernel.caller import Role
 from tonttu.kernel.explain import Fields
@@ -42,7 +42,9 @@ def _no_wide_colon(text: str) -> str:
 
 @described(type="string")
 def string(value: Any) -> str:
-    if value is None or isinstance(value, dict | list | tuple):
+    if (value is None or isinstance(value, dict | list | tuple)) and not isinstance(
+        value, Rendered
+    ):
         raise vol.Invalid("expected text")
     return str(value)
 
