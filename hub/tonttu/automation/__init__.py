@@ -1,0 +1,1 @@
+"""Home Assistant's rule language: templates, triggers, conditions, steps and blueprints."""
