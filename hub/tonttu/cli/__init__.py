@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tonttu.cli import running
+from tonttu.cli import accounts, running
 from tonttu.kernel.errors import TonttuError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.add_typer(running.commands)
+app.add_typer(accounts.commands)
 
 
 def main() -> None:

@@ -18,3 +18,8 @@ ConfigDir = Annotated[
         metavar="DIR",
     ),
 ]
+
+PersonId = Annotated[
+    str | None,
+    typer.Option("--person", help="An id under 'people:'. The owner by default.", metavar="ID"),
+]

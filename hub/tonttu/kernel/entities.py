@@ -92,6 +92,10 @@ class Entities:
         wanted = f"{entity.domain}.{slug(name)[:_MAX_OBJECT_ID].rstrip('_')}"
         return first_free(wanted, self.is_taken)
 
+    def is_added(self, entity_id: str) -> bool:
+        """True also for one that is disabled."""
+        return entity_id in self._added
+
     def is_taken(self, entity_id: str) -> bool:
         return entity_id in self._kernel.states or self._registry.entity(entity_id) is not None
 

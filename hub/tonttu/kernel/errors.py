@@ -22,6 +22,10 @@ class StorageError(TonttuError):
     """The database cannot be opened or written."""
 
 
+class NotFound(TonttuError):
+    """There is no such entity, record or subscription."""
+
+
 class ActionError(TonttuError):
     """An action did not do what was asked."""
 

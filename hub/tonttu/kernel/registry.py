@@ -180,11 +180,15 @@ class Registry:
             return device
         return self.devices.put(replace(device, **facts), synced=False)
 
-    def remove_area(self, area_id: str) -> None:
-        for device in self.devices:
-            if device.area_id == area_id:
-                self.devices.put(replace(device, area_id=None))
-        for record in self.entities:
-            if record.area_id == area_id:
-                self.entities.put(replace(record, area_id=None))
-        self.areas.remove(area_id)
+    def remove(self, table: NamedTable[Any], record_id: str) -> None:
+        """Remove a floor, area or label, and every mention of it."""
+        field = f"{table.kind}_id"
+        holders: tuple[Table[Any], ...] = (self.areas, self.devices, self.entities)
+        for holder in holders:
+            for record in holder:
+                if table is self.labels and record_id in record.labels:
+                    labels = tuple(label for label in record.labels if label != record_id)
+                    holder.put(replace(record, labels=labels))
+                elif getattr(record, field, None) == record_id:
+                    holder.put(replace(record, **{field: None}))
+        table.remove(record_id)

@@ -32,6 +32,7 @@ class Span:
         "_clock",
         "_token",
         "caller",
+        "context",
         "data",
         "depth",
         "end",
@@ -57,6 +58,10 @@ class Span:
         self.parent_id: str | None = parent.id if parent else None
         self.trace_id: str = parent.trace_id if parent else span_id
         self.depth: int = parent.depth + 1 if parent else 0
+        self.context: dict[str, str | None] = (
+            parent.context if parent and parent.caller is caller else self._new_context(parent)
+        )
+        """Home Assistant's `context`: one for all that a caller does in one go."""
         self.start = clock.now()
         self.end: float | None = None
         self.error: str | None = None
@@ -75,10 +80,12 @@ class Span:
         if error is not None:
             self.error = str(error) or type(error).__name__
 
-    @property
-    def context(self) -> dict[str, str | None]:
-        """The span in the shape of Home Assistant's `context`."""
-        return {"id": self.id, "parent_id": self.parent_id, "user_id": self.caller.person}
+    def _new_context(self, parent: Span | None) -> dict[str, str | None]:
+        parent_id = parent.context["id"] if parent else None
+        if self.caller.channel == "automation":
+            # Templates tell a rule's doing from a hand's by a parent and no user.
+            return {"id": self.id, "parent_id": parent_id or self.trace_id, "user_id": None}
+        return {"id": self.id, "parent_id": parent_id, "user_id": self.caller.person}
 
 
 def context_of(cause: Span | None, time: float) -> dict[str, str | None]:

@@ -1,15 +1,20 @@
 """Small JSON documents that outlive the process: registries, helper values, waiting runs."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
 from typing import Any, Protocol
 
 import orjson
 
 from tonttu.kernel.codec import encode
+from tonttu.kernel.errors import StorageError
 
 
 class Disk(Protocol):
     """Where documents go."""
+
+    writes: int
+    """How many have been queued so far."""
 
     def write(self, collection: str, key: str, value: bytes | None, synced: bool) -> None:
         """Queue a write, or with None a removal. The last value of a key wins."""
@@ -53,9 +58,21 @@ class Store:
             self._disk.write(self._name, key, None, synced)
 
     async def flush(self) -> None:
-        """Wait for the writes of every collection. The API does so before it acknowledges."""
+        """Wait for the writes of every collection."""
         if self._disk:
             await self._disk.flush()
+
+    @asynccontextmanager
+    async def acknowledging(self) -> AsyncIterator[None]:
+        """Flush after the block. A failing disk fails only a block that wrote something."""
+        before = self._disk.writes if self._disk else 0
+        yield
+        wrote = self._disk is not None and self._disk.writes != before
+        try:
+            await self.flush()
+        except StorageError:
+            if wrote:
+                raise
 
 
 class Stores:

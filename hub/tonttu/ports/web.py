@@ -6,7 +6,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
+import orjson
+
 from tonttu.kernel.caller import Caller, Role
+from tonttu.kernel.errors import InvalidCall
 from tonttu.kernel.explain import Fields
 from tonttu.kernel.scope import Scope
 
@@ -35,6 +38,17 @@ class OpenRoute:
     handler: Callable[[web.Request], Awaitable[Any]]
 
 
+async def json_body(request: web.Request) -> dict[str, Any]:
+    """The request's JSON object. No body counts as an empty one."""
+    try:
+        body = orjson.loads(await request.read() or b"{}")
+    except orjson.JSONDecodeError as error:
+        raise InvalidCall(f"The body is not valid JSON: {error}.") from None
+    if not isinstance(body, dict | None):
+        raise InvalidCall("The body must be a JSON object.")
+    return body or {}
+
+
 class Message(Protocol):
     """One websocket command from a client."""
 
@@ -53,6 +67,13 @@ class Message(Protocol):
 
         One sent before the handler has returned is held until the result is out.
         """
+
+    @property
+    def congested(self) -> bool:
+        """The client is behind. One that falls too far behind is disconnected."""
+
+    def when_drained(self, callback: Callable[[], object]) -> None:
+        """Call back once, when the client has caught up."""
 
 
 @dataclass(frozen=True, slots=True)

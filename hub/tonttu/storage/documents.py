@@ -41,12 +41,14 @@ class DocumentWriter:
     ) -> None:
         self._database = database
         self._on_health = on_health
+        self.writes = 0
         self._queued: _Batch = {}
         self._synced = False
         self._timer: asyncio.TimerHandle | None = None
         self._writing: asyncio.Future[None] | None = None
 
     def write(self, collection: str, key: str, value: bytes | None, synced: bool) -> None:
+        self.writes += 1
         self._queued[collection, key] = value
         self._synced |= synced
         self._schedule(WRITE_SECONDS)

@@ -1,6 +1,7 @@
 """A running hub, with the short cuts that tests want."""
 
 import asyncio
+import contextlib
 import re
 import socket
 import textwrap
@@ -8,6 +9,10 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+import aiohttp
+
+from tonttu.api import credentials
+from tonttu.api.client import Client, connect
 from tonttu.config.configuration import MAIN_FILE
 from tonttu.hub import Hub
 from tonttu.kernel.actions import Action, Call, Risk
@@ -18,6 +23,7 @@ from tonttu.kernel.events import Event
 from tonttu.kernel.scope import Scope, Tenant
 from tonttu.kernel.states import State
 from tonttu.ports.web import WebServer
+from tonttu.storage.database import Database
 
 T = TypeVar("T")
 
@@ -51,6 +57,7 @@ class Harness:
         self.config_dir = config_dir
         self.running = False
         self._clock = clock
+        self._clients = contextlib.AsyncExitStack()
 
     def write(self, name: str, text: str) -> Path:
         """Write a configuration file. Unless it says otherwise, the hub keeps to loopback."""
@@ -73,6 +80,7 @@ class Harness:
         if self.running:
             self.running = False
             try:
+                await self._clients.aclose()
                 await self.hub.__aexit__()
             finally:
                 await self.scope.aclose()
@@ -114,6 +122,26 @@ class Harness:
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.scope.require(WebServer).port}"
+
+    async def token(self, person: str | None = None) -> str:
+        """For someone under `people:`, or else for the owner."""
+        person, now = person or self.kernel.home.owner.id, self.kernel.clock.now()
+        return await self.scope.require(Database).write(
+            lambda db: credentials.issue(db, credentials.Kind.TOKEN, person, "test", now)
+        )
+
+    async def connect(self, person: str | None = None) -> Client:
+        """A websocket client, which is closed with the hub."""
+        return await self._clients.enter_async_context(connect(self.url, await self.token(person)))
+
+    async def http(
+        self, person: str | None = None, signed_in: bool = True
+    ) -> aiohttp.ClientSession:
+        """An HTTP client that takes paths, and is closed with the hub."""
+        headers = {"Authorization": f"Bearer {await self.token(person)}"} if signed_in else {}
+        jar = aiohttp.CookieJar(unsafe=True)
+        session = aiohttp.ClientSession(self.url, headers=headers, cookie_jar=jar)
+        return await self._clients.enter_async_context(session)
 
     def caller(self, role: Role = Role.OWNER) -> Caller:
         return self.kernel.home.owner.caller("test") if role is Role.OWNER else Caller(role, "test")

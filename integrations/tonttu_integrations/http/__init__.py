@@ -1,9 +1,6 @@
-"""The web server's settings."""
+"""The web server. Its work is in `tonttu.api`, which the command line shares."""
 
-from tonttu.integration import Fields, Scope, values
+from tonttu.api.address import SCHEMA
+from tonttu.api.server import serve as setup
 
-SCHEMA = Fields({"server_host": values.host, "server_port": values.integer(0, 65535)})
-
-
-async def setup(scope: Scope, config: object) -> None:
-    pass
+__all__ = ["SCHEMA", "setup"]

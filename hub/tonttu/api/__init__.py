@@ -1,0 +1,1 @@
+"""HTTP, login, and Home Assistant's websocket and REST APIs."""

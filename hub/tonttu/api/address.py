@@ -1,0 +1,61 @@
+"""The web server's settings, and the addresses by which it is reached."""
+
+import contextlib
+import ipaddress
+import socket
+from dataclasses import dataclass
+
+import ifaddr
+import voluptuous as vol
+
+from tonttu.config import values
+from tonttu.kernel.home import Home
+
+ADDRESS_FILE = "address"
+"""In the data folder while the hub runs: its local address, for the command line."""
+
+_EVERYWHERE = ("0.0.0.0", "::")
+
+
+@dataclass(frozen=True, slots=True)
+class HttpSettings:
+    server_host: tuple[str, ...] = ("0.0.0.0",)
+    server_port: int = 8124
+    cors_allowed_origins: tuple[str, ...] = ()
+
+    def local_url(self, port: int) -> str:
+        host = self.server_host[0]
+        return _url({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host), port)
+
+    def public_url(self, home: Home, port: int) -> str:
+        """What works from another machine, if anything does."""
+        if home.internal_url:
+            return home.internal_url.rstrip("/")
+        host = self.server_host[0]
+        return _url(_lan_address() if host in _EVERYWHERE else host, port)
+
+
+SCHEMA = values.into(
+    HttpSettings,
+    {
+        "server_host": vol.All(values.list_of(values.host), vol.Length(min=1), vol.Coerce(tuple)),
+        "server_port": values.integer(0, 65535),
+        "cors_allowed_origins": vol.All(values.list_of(values.url), vol.Coerce(tuple)),
+    },
+)
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _lan_address() -> str:
+    # Connecting a datagram socket sends nothing. It only asks which address has the default route.
+    with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    addresses = (one.ip for adapter in ifaddr.get_adapters() for one in adapter.ips)
+    usable = (
+        a for a in addresses if isinstance(a, str) and not ipaddress.ip_address(a).is_loopback
+    )
+    return next(usable, "127.0.0.1")
