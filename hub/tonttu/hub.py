@@ -56,8 +56,7 @@ class Hub:
             stores = Stores(writer, database.read_now(load_documents))
             self.kernel = Kernel(configuration.home, self._clock, stores)
             self.kernel.ports.provide(Database, database, "tonttu")
-            control: Control = self
-            self.kernel.ports.provide(Control, control, "tonttu")
+            self.kernel.ports.provide(Control, self, "tonttu")
             self.supervisor = Supervisor(self.kernel, self._advise)
             stack.push_async_callback(self._stop)
             async with self._applying:

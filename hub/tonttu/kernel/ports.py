@@ -12,8 +12,8 @@ from tonttu.kernel.clock import Undo
 
 T = TypeVar("T")
 
-# A class, which may be abstract or a protocol. mypy refuses those as a `type[T]` alone.
-Port = type[T] | Callable[..., T]
+# A class, which may be abstract or a protocol.
+Port = type[T]
 Follower = Callable[[T], Undo | None]
 
 _LOG = logging.getLogger(__name__)
