@@ -20,6 +20,7 @@ ALWAYS = 0
 IF_SET = -1
 
 PERCENT = values.integer(0, 100)
+PATTERN_SECONDS = 0.1
 
 
 class Declared(Entity):
@@ -140,3 +141,13 @@ def clamped(validator: Callable[[Any], float], low: float, high: float) -> Calla
 
 
 TRANSITION = clamped(values.number(), 0, 6553)
+
+
+def fits(pattern: str, text: str) -> bool:
+    """Whether the text starts with the pattern. That comes from a device, so it gets a deadline."""
+    import regex
+
+    try:
+        return regex.match(pattern, text, timeout=PATTERN_SECONDS) is not None
+    except (regex.error, TimeoutError) as error:
+        raise InvalidCall(f"The pattern '{pattern[:80]}' cannot be used: {error}.") from None

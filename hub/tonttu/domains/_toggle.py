@@ -1,9 +1,7 @@
 """What all things that are on or off share."""
 
-from collections.abc import Awaitable
-from typing import Any
-
-from tonttu.kernel.actions import Action, Call, Risk, entity_action
+from tonttu.domains._base import command, tell
+from tonttu.kernel.actions import Action, Risk
 from tonttu.kernel.entity import Entity
 
 
@@ -15,15 +13,14 @@ class OnOff(Entity):
         return None if self.is_on is None else "on" if self.is_on else "off"
 
 
-def _toggle(entity: Any, _: Call) -> Awaitable[None] | None:
-    result: Awaitable[None] | None = entity.turn_off() if entity.is_on else entity.turn_on()
-    return result
+async def toggle(entity: OnOff) -> None:
+    await tell(entity, "turn_off" if entity.is_on else "turn_on")
 
 
 def on_off_actions(domain: str, noun: str, risk: Risk = Risk.WRITE) -> tuple[Action, ...]:
     """For entities with `turn_on()` and `turn_off()`."""
     return (
-        entity_action(f"{domain}.turn_on", None, risk, f"Turn on {noun}."),
-        entity_action(f"{domain}.turn_off", None, risk, f"Turn off {noun}."),
-        entity_action(f"{domain}.toggle", None, risk, f"Toggle {noun}.", method=_toggle),
+        command(f"{domain}.turn_on", f"Turn on {noun}.", risk=risk),
+        command(f"{domain}.turn_off", f"Turn off {noun}.", risk=risk),
+        command(f"{domain}.toggle", f"Toggle {noun}.", risk=risk, run=toggle),
     )
