@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
 from typing import TYPE_CHECKING, Any
 
@@ -62,12 +62,54 @@ class Call:
     entities: tuple[Entity, ...] = ()
     """The available entities of the target that the action applies to."""
     wants_response: bool = False
+    given: Mapping[str, Any] = field(default_factory=dict)
+    """The data before the schema converted it, for a `Proxy` to pass on."""
 
     @property
     def risk(self) -> Risk:
         action = self.action
-        declared = action.risk if isinstance(action.risk, Risk) else action.risk(self)
+        declared = action.risk if isinstance(action.risk, Risk) else action.risk(_divide(self)[0])
         return max((one.risk(action.name, declared) for one in self.entities), default=declared)
+
+
+class Proxy(Entity):
+    """Stands for an entity of another hub, and takes whole each action of its domain.
+
+    The action's own handler and risk function never see it, so they need not know of it.
+    """
+
+    async def forward(self, call: Call) -> Any:
+        raise NotImplementedError
+
+
+def _divide(call: Call) -> tuple[Call, list[Proxy]]:
+    """What is left for the action's own code, and the proxies that were taken out."""
+    proxies = [one for one in call.entities if isinstance(one, Proxy)]
+    if not proxies or call.action.targets == ANY_DOMAIN:
+        return call, []
+    own = tuple(one for one in call.entities if not isinstance(one, Proxy))
+    target = call.target.without({one.entity_id for one in proxies})
+    return replace(call, target=target, entities=own), proxies
+
+
+async def _all(runs: Iterable[Awaitable[Any]]) -> list[Any]:
+    """One's failure does not keep the others from finishing."""
+    results = await asyncio.gather(*runs, return_exceptions=True)
+    if failure := next((one for one in results if isinstance(one, BaseException)), None):
+        raise failure
+    return results
+
+
+async def _run_divided(own: Call, proxies: list[Proxy]) -> dict[str, Any]:
+    async def run_own() -> Any:
+        result = own.action.handler(own) if own.entities else None
+        return await result if inspect.isawaitable(result) else result
+
+    for proxy in proxies:
+        proxy.expect_echo()
+    first, *rest = await _all((run_own(), *(proxy.forward(own) for proxy in proxies)))
+    forwarded = {proxy.entity_id: result for proxy, result in zip(proxies, rest, strict=True)}
+    return first | forwarded if isinstance(first, dict) else forwarded
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,10 +159,7 @@ def entity_action(
     async def handler(call: Call) -> dict[str, Any]:
         if len(call.entities) == 1:  # the usual case, which needs no task
             return {call.entities[0].entity_id: await run_one(call.entities[0], call)}
-        runs = (run_one(entity, call) for entity in call.entities)
-        results = await asyncio.gather(*runs, return_exceptions=True)
-        if failure := next((one for one in results if isinstance(one, BaseException)), None):
-            raise failure
+        results = await _all(run_one(entity, call) for entity in call.entities)
         return {one.entity_id: result for one, result in zip(call.entities, results, strict=True)}
 
     schema = fields if callable(fields) else Fields(dict(fields or {}))
@@ -171,12 +210,12 @@ class Actions:
             raise UnknownAction(f"There is no action {name}.{did_you_mean(name, self._actions)}")
         if wants_response and action.response is Response.NONE:
             raise InvalidCall(f"{name} gives no response.")
-        fields = dict(data)
-        aim = {k: fields.pop(k) for k in TARGET_KEYS if k in fields} if action.targets else None
-        if aim and EXCLUDE in fields:
-            aim[EXCLUDE] = fields.pop(EXCLUDE)
+        given = dict(data)
+        aim = {k: given.pop(k) for k in TARGET_KEYS if k in given} if action.targets else None
+        if aim and EXCLUDE in given:
+            aim[EXCLUDE] = given.pop(EXCLUDE)
         try:
-            fields = action.schema(fields)
+            fields = action.schema(given)
         except vol.Invalid as error:
             raise InvalidCall(f"{name}: {explain_all(error)}") from None
         if aim is None:
@@ -185,7 +224,7 @@ class Actions:
             raise InvalidCall(f"{name} needs a target: one of {', '.join(TARGET_KEYS)}.")
         target = resolve(aim, self._kernel.states, self._kernel.registry)
         entities = tuple(self._applicable(action, target))
-        return Call(action, fields, caller, target, entities, wants_response)
+        return Call(action, fields, caller, target, entities, wants_response, given)
 
     async def call(
         self, name: str, data: Mapping[str, Any], caller: Caller, wants_response: bool = False
@@ -201,7 +240,8 @@ class Actions:
             authorise(call)
             if self._kernel.events.is_heard("call_service"):
                 self._announce("call_service", name, service_data=self._kernel.spans.redact(data))
-            result = call.action.handler(call)
+            own, proxies = _divide(call)
+            result = _run_divided(own, proxies) if proxies else call.action.handler(call)
             if inspect.isawaitable(result):
                 result = await self._within_deadline(call.action, result)
             if call.action.response is Response.NONE:

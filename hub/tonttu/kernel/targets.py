@@ -1,6 +1,6 @@
 """From entities, devices, areas, floors and labels to the entity ids that they stand for."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,6 +25,12 @@ class Target:
     def entity_ids(self) -> tuple[str, ...]:
         return self.named + self.reached
 
+    def without(self, left_out: Container[str]) -> "Target":
+        return Target(
+            tuple(one for one in self.named if one not in left_out),
+            tuple(one for one in self.reached if one not in left_out),
+        )
+
 
 def resolve(data: Mapping[str, Any], states: States, registry: Registry) -> Target:
     """Reads the `TARGET_KEYS` of `data`, less those that stand under `exclude`."""
@@ -33,11 +39,7 @@ def resolve(data: Mapping[str, Any], states: States, registry: Registry) -> Targ
         return target
     if not isinstance(excluded, Mapping):
         raise InvalidCall(f"'{EXCLUDE}' takes the keys of a target, such as entity_id.")
-    left_out = {*_select(excluded, states, registry).entity_ids}
-    return Target(
-        tuple(one for one in target.named if one not in left_out),
-        tuple(one for one in target.reached if one not in left_out),
-    )
+    return target.without({*_select(excluded, states, registry).entity_ids})
 
 
 def _select(data: Mapping[str, Any], states: States, registry: Registry) -> Target:
