@@ -85,10 +85,11 @@ async def announce(name, port, properties=None, host="127.0.0.1"):
 
 async def accept(hub, integration, **values):
     """Wait for the inbox to hold a find for `integration`, accept it as the owner, return it."""
+    client = await hub.connect()
     async with asyncio.timeout(30):
-        while True:
-            finds = (await hub.call("zeroconf.list"))["finds"]
-            if find := next((one for one in finds if one["integration"] == integration), None):
-                await hub.call("zeroconf.accept", {"id": find["id"], "values": values})
-                return find
-            await asyncio.sleep(0.05)
+        async for inbox in await client.subscribe("discovery/subscribe"):
+            if found := [one for one in inbox["finds"] if one["integration"] == integration]:
+                break
+    await client.request("discovery/accept", find_id=found[0]["id"], values=values)
+    await hub.settle()
+    return found[0]

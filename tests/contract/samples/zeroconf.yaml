@@ -1,0 +1,1 @@
+zeroconf: {interfaces: [127.0.0.1]}
