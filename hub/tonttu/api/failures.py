@@ -1,5 +1,6 @@
 """How each kind of error reaches a client, over HTTP and over the websocket."""
 
+from tonttu.automation.templates import TemplateError
 from tonttu.kernel.errors import (
     Denied,
     InvalidCall,
@@ -15,6 +16,7 @@ _KINDS: tuple[tuple[type[TonttuError], int, str], ...] = (
     (NotFound, 404, "not_found"),
     (UnknownAction, 400, "not_found"),
     (InvalidCall, 400, "invalid_format"),
+    (TemplateError, 400, "template_error"),
     (StorageError, 507, "home_assistant_error"),
     (NotReady, 503, "home_assistant_error"),
     (TonttuError, 400, "home_assistant_error"),

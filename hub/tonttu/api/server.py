@@ -13,6 +13,7 @@ from tonttu.api.login import Login
 from tonttu.api.registries import registry_commands
 from tonttu.api.rest import Rest
 from tonttu.api.router import Router
+from tonttu.api.templates import TemplateApi
 from tonttu.api.websocket import WebSocketApi
 from tonttu.kernel.errors import BadSetting, NotReady
 from tonttu.kernel.scope import Scope
@@ -31,6 +32,7 @@ async def serve(scope: Scope, settings: HttpSettings) -> None:
         OpenRoute("GET", "/api/websocket", WebSocketApi(scope, gate).handle),
         *Login(scope, gate).offers(),
         *Rest(scope, control).offers(),
+        *TemplateApi(scope).offers(),
         *core_commands(scope, control),
         *registry_commands(scope),
     ):
