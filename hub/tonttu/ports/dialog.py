@@ -21,6 +21,8 @@ class Request:
     satellite_id: str | None = None
     """The entity id of the surface that heard it."""
     persona: str | None = None
+    model_only: bool = False
+    """Go straight to the model, past sentence triggers and local intents."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ Load the fixtures with `-p tonttu.testing.plugin`.
 
 from tonttu.kernel.clock import ManualClock
 from tonttu.testing.harness import Harness, eventually, free_port
+from tonttu.testing.model import ScriptedModel
 from tonttu.testing.surface import RecordingSurface
 
-__all__ = ["Harness", "ManualClock", "RecordingSurface", "eventually", "free_port"]
+__all__ = ["Harness", "ManualClock", "RecordingSurface", "ScriptedModel", "eventually", "free_port"]

@@ -9,6 +9,7 @@ import pytest_asyncio
 from tonttu.config.configuration import MAIN_FILE
 from tonttu.kernel.clock import Clock, ManualClock
 from tonttu.testing.harness import Harness
+from tonttu.testing.model import ScriptedModel
 
 
 @pytest.fixture
@@ -41,3 +42,12 @@ async def start_hub(
     yield start
     for harness in reversed(started):
         await harness.stop()
+
+
+@pytest_asyncio.fixture
+async def model() -> AsyncIterator[ScriptedModel]:
+    """`start_hub(model.yaml)` gives a hub this chat model."""
+    scripted = ScriptedModel()
+    await scripted.start()
+    yield scripted
+    await scripted.kill()
