@@ -1,0 +1,83 @@
+"""One turn, as those who answer it see it."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from tonttu.dialog.catalogue import Catalogue
+from tonttu.dialog.conversations import Conversation
+from tonttu.dialog.language import Language
+from tonttu.kernel.caller import Caller
+from tonttu.kernel.errors import ActionError
+from tonttu.ports.chat import Message
+from tonttu.ports.dialog import Dialog, Done, Outcome, Part, Request, Text
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    outcome: Outcome = Outcome.ACTION_DONE
+    error_code: str | None = None
+    entity_ids: tuple[str, ...] = ()
+    expects_reply: bool = False
+
+
+@dataclass(slots=True)
+class Turn:
+    request: Request
+    caller: Caller
+    """The request's, distrusted if the conversation holds outside text."""
+    conversation: Conversation
+    language: Language
+    catalogue: Catalogue
+    """What this caller may know of the house."""
+    area_id: str | None
+    send: Callable[[Part], Awaitable[None]]
+    text: str = ""
+    """The answer so far."""
+    steps: list[Message] = field(default_factory=list)
+    """What the model has said in this turn, and what its tools answered."""
+
+    async def emit(self, part: Part) -> None:
+        if isinstance(part, Text):
+            self.text += part.text
+        await self.send(part)
+
+    async def tell(self, sentence: str) -> None:
+        """Add a whole sentence to the answer."""
+        gap = self.language.say("gap") if self.text else ""
+        await self.emit(Text(gap + sentence))
+
+    async def say(self, reply: str, **fields: object) -> None:
+        await self.tell(self.language.say(reply, **fields))
+
+    async def fail(self, reply: str, code: str = "failed_to_handle", **fields: object) -> Ending:
+        """The code is one of Home Assistant's."""
+        await self.say(reply, **fields)
+        return Ending(Outcome.ERROR, code)
+
+
+class Agent(Protocol):
+    """Whoever answers what no rule and no local command does."""
+
+    @property
+    def ready(self) -> bool:
+        """Whether it has a model."""
+
+    async def answer(self, turn: Turn) -> Ending:
+        """Raises `ActionError` when it cannot."""
+
+
+def relayed(caller: Caller) -> Caller:
+    """The caller of an action that starts a turn. A rule may have put an event's text in it."""
+    by_rule = caller.channel == "automation" or caller.instigator is not None
+    return replace(caller, outside_text=True) if by_rule else caller
+
+
+async def finish(dialog: Dialog, request: Request) -> Done:
+    """Run a turn to its end."""
+    async with aclosing(dialog.turn(request)) as parts:
+        async for part in parts:
+            if isinstance(part, Done):
+                return part
+    raise ActionError("The turn ended without an answer.")

@@ -1,0 +1,104 @@
+"""The tool loop: ask the model, run what it calls, and ask again until it has answered."""
+
+from dataclasses import replace
+from functools import partial
+
+from tonttu.dialog.turn import Ending, Turn
+from tonttu.integration import ActionError, InvalidCall, Scope
+from tonttu.kernel.codec import encode
+from tonttu.kernel.errors import NeedsApproval
+from tonttu.ports.chat import ChatModel, Message, ModelError, ToolCall
+from tonttu.ports.dialog import Reasoning, Text, ToolFinished, ToolStarted
+
+from .consent import ask_consent
+from .prompt import opening
+from .settings import Settings
+from .toolbox import Toolbox, Unconfirmed
+
+MAX_STEPS = 8
+MAX_RESULT_CHARACTERS = 4000
+
+
+class ToolLoop:
+    def __init__(self, scope: Scope, settings: Settings) -> None:
+        self._scope = scope
+        self._settings = settings
+
+    @property
+    def ready(self) -> bool:
+        return self._scope.find(ChatModel) is not None
+
+    async def answer(self, turn: Turn) -> Ending:
+        persona = self._settings.persona(turn.request.persona)
+        toolbox = Toolbox(self._scope, turn, persona.pinned_tools)
+        messages = opening(self._scope, turn, persona, toolbox)
+        failure = None
+        for _ in range(MAX_STEPS):
+            reply = await self._ask(turn, [*messages, *turn.steps], toolbox)
+            if not reply.tool_calls:
+                return await self._conclude(turn, reply, toolbox, failure)
+            results = []
+            try:
+                for call in reply.tool_calls:
+                    result, failure = await self._run(turn, toolbox, call)
+                    results.append(Message("tool", result, tool_call_id=call.id))
+            except Unconfirmed as waiting:
+                return await ask_consent(self._scope, turn, waiting)
+            finally:  # also when cancelled: what was done is remembered, each call with its result
+                if results:
+                    made = replace(reply, tool_calls=reply.tool_calls[: len(results)])
+                    turn.steps += [made, *results]
+        return await turn.fail("too_many_steps")
+
+    async def _ask(self, turn: Turn, messages: list[Message], toolbox: Toolbox) -> Message:
+        models = self._scope.find_all(ChatModel)
+        if not models:
+            raise ModelError(turn.language.say("no_model"))
+        model = next((one for one in models if one.id == "main"), models[0])
+        with self._scope.spans.open("model", model.id, turn.caller) as span:
+            reply = await model.complete(messages, toolbox.offered, partial(_emit, turn, turn.text))
+            span.data["tool_calls"] = [call.name for call in reply.tool_calls]
+            return reply
+
+    async def _run(
+        self, turn: Turn, toolbox: Toolbox, call: ToolCall
+    ) -> tuple[str, ActionError | None]:
+        """What to tell the model. A refused approval ends the turn: no model gets to reword it."""
+        redact = self._scope.spans.redact
+        await turn.emit(ToolStarted(call.id, call.name, redact(call.arguments or {})))
+        try:
+            if call.arguments is None:
+                raise InvalidCall("The arguments are not a whole JSON object.")
+            result = redact(await toolbox.run(call.name, call.arguments))
+        except ActionError as error:
+            await turn.emit(ToolFinished(call.id, call.name, error=redact(str(error))))
+            if isinstance(error, NeedsApproval):
+                raise
+            return encode({"error": redact(str(error))}).decode(), error
+        await turn.emit(ToolFinished(call.id, call.name, result))
+        text = encode(result).decode()
+        if len(text) > MAX_RESULT_CHARACTERS:
+            text = f"{text[:MAX_RESULT_CHARACTERS]}... (cut short)"
+        return text, None
+
+    @staticmethod
+    async def _conclude(
+        turn: Turn, reply: Message, toolbox: Toolbox, failure: ActionError | None
+    ) -> Ending:
+        if reply.content:
+            turn.steps.append(reply)
+        elif failure:
+            raise failure
+        elif turn.steps and toolbox.acted:
+            await turn.say("done")
+        else:
+            raise ModelError("The model gave an empty answer.")
+        asks = reply.content.rstrip().endswith(("?", "？"))
+        return Ending(entity_ids=tuple(toolbox.touched), expects_reply=asks)
+
+
+async def _emit(turn: Turn, earlier: str, part: Text | Reasoning) -> None:
+    """What the model says after a tool call is set apart from what it said before."""
+    if isinstance(part, Text) and earlier and turn.text == earlier:
+        part = Text(f" {part.text}")
+    await turn.emit(part)

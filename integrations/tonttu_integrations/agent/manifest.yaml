@@ -1,0 +1,6 @@
+name: Agent
+description: Lets a chat model answer, and use the hub's actions as its tools.
+always: true
+status: false
+steady: true
+provides: [Agent]

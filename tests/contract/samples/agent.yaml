@@ -1,0 +1,3 @@
+agent:
+  personas:
+    default: {prompt: You are Tonttu., pinned_tools: [light.turn_on]}
