@@ -9,9 +9,12 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 import aiohttp
+import orjson
 
 from tonttu.kernel.codec import encode
 from tonttu.kernel.errors import NotReady, TonttuError
+
+MAX_MESSAGE_BYTES = 64 << 20
 
 
 class Refused(TonttuError):
@@ -52,6 +55,7 @@ class Client:
         self.http = http
         """Signed in, and takes paths such as `/api/states`."""
         self._socket = socket
+        self._ended = False
         self._numbers = itertools.count(1)
         self._open: dict[int, Subscription] = {}
 
@@ -82,7 +86,7 @@ class Client:
         return result.get("response")
 
     async def _send(self, command: str, data: dict[str, Any]) -> Subscription:
-        if self._socket.closed:
+        if self._ended or self._socket.closed:
             raise NotReady("The hub closed the connection.")
         replies = Subscription(next(self._numbers))
         self._open[replies.id] = replies
@@ -90,11 +94,13 @@ class Client:
         return replies
 
     async def _read(self) -> None:
-        async for frame in self._socket:
-            if frame.type is aiohttp.WSMsgType.TEXT:
-                message = frame.json()
-                if replies := self._open.get(message["id"]):
-                    replies.received.put_nowait(message)
+        with contextlib.suppress(ValueError, LookupError, TypeError):  # it is no hub after all
+            async for frame in self._socket:
+                if frame.type is aiohttp.WSMsgType.TEXT:
+                    message = frame.json(loads=orjson.loads)
+                    if replies := self._open.get(message["id"]):
+                        replies.received.put_nowait(message)
+        self._ended = True
         for replies in self._open.values():
             replies.received.put_nowait(None)
 
@@ -104,7 +110,7 @@ async def connect(url: str, token: str) -> AsyncIterator[Client]:
     headers = {"Authorization": f"Bearer {token}"}
     async with (
         aiohttp.ClientSession(url, headers=headers, timeout=aiohttp.ClientTimeout()) as http,
-        http.ws_connect("/api/websocket", max_msg_size=0) as socket,
+        http.ws_connect("/api/websocket", max_msg_size=MAX_MESSAGE_BYTES) as socket,
     ):
         await socket.receive_json()
         await socket.send_json({"type": "auth", "access_token": token})
