@@ -49,6 +49,26 @@ def string(value: Any) -> str:
     return str(value)
 
 
+def string_up_to(longest: int) -> Callable[[Any], str]:
+    @described(type="string", maxLength=longest)
+    def validate(value: Any) -> str:
+        if len(result := string(value)) > longest:
+            raise vol.Invalid(f"has at most {longest} characters, not {len(result)}")
+        return result
+
+    return validate
+
+
+def or_none(validator: Validator) -> Validator:
+    """As `vol.Maybe`, but a wrong value gets the validator's own complaint."""
+
+    @described(**getattr(validator, "json_schema", {}))
+    def validate(value: Any) -> Any:
+        return None if value is None else validator(value)
+
+    return validate
+
+
 @described(type="string")
 def state(value: Any) -> str:
     """An entity's state. True and false mean `on` and `off`."""
@@ -147,6 +167,20 @@ def entity_ids(value: Any) -> list[str]:
     """A list, or text with commas."""
     parts = value.split(",") if isinstance(value, str) else as_list(value)
     return [entity_id(part) for part in parts]
+
+
+def entity_ids_in(*domains: str) -> Callable[[Any], list[str]]:
+    """As `entity_ids`, of these domains alone."""
+
+    @described(type="array", items={"type": "string"})
+    def validate(value: Any) -> list[str]:
+        found = entity_ids(value)
+        for one in found:
+            if one.partition(".")[0] not in domains:
+                raise vol.Invalid(f"'{one}' is not a {' or '.join(domains)} entity")
+        return found
+
+    return validate
 
 
 _UNITS = Fields(dict.fromkeys(("days", "hours", "minutes", "seconds", "milliseconds"), _finite))

@@ -92,7 +92,7 @@ def _divide(call: Call) -> tuple[Call, list[Proxy]]:
     return replace(call, target=target, entities=own), proxies
 
 
-async def _all(runs: Iterable[Awaitable[Any]]) -> list[Any]:
+async def run_all(runs: Iterable[Awaitable[Any]]) -> list[Any]:
     """One's failure does not keep the others from finishing."""
     results = await asyncio.gather(*runs, return_exceptions=True)
     if failure := next((one for one in results if isinstance(one, BaseException)), None):
@@ -107,7 +107,7 @@ async def _run_divided(own: Call, proxies: list[Proxy]) -> dict[str, Any]:
 
     for proxy in proxies:
         proxy.expect_echo()
-    first, *rest = await _all((run_own(), *(proxy.forward(own) for proxy in proxies)))
+    first, *rest = await run_all((run_own(), *(proxy.forward(own) for proxy in proxies)))
     forwarded = {proxy.entity_id: result for proxy, result in zip(proxies, rest, strict=True)}
     return first | forwarded if isinstance(first, dict) else forwarded
 
@@ -159,7 +159,7 @@ def entity_action(
     async def handler(call: Call) -> dict[str, Any]:
         if len(call.entities) == 1:  # the usual case, which needs no task
             return {call.entities[0].entity_id: await run_one(call.entities[0], call)}
-        results = await _all(run_one(entity, call) for entity in call.entities)
+        results = await run_all(run_one(entity, call) for entity in call.entities)
         return {one.entity_id: result for one, result in zip(call.entities, results, strict=True)}
 
     schema = fields if callable(fields) else Fields(dict(fields or {}))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum, StrEnum
+from typing import Any
 
 
 class Role(IntEnum):
@@ -63,3 +65,15 @@ class Caller:
             "instigator": self.instigator and self.instigator.as_dict(),
             "outside_text": self.outside_text,
         }
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> Caller:
+        """The reverse of `as_dict`, for work that goes on after a restart."""
+        return cls(
+            Role[fields["role"].upper()],
+            fields["channel"],
+            fields["person"],
+            Audience(fields["audience"]),
+            fields["instigator"] and cls.from_dict(fields["instigator"]),
+            fields["outside_text"],
+        )

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -57,3 +58,11 @@ class Home:
     @property
     def temperature_unit(self) -> str:
         return "°C" if self.unit_system == "metric" else "°F"
+
+    def local(self, moment: datetime | float) -> datetime:
+        """A time or a timestamp as the home's clocks show it. A naive time is theirs already."""
+        if not isinstance(moment, datetime):
+            return datetime.fromtimestamp(moment, self.time_zone)
+        if moment.tzinfo is None:
+            return moment.replace(tzinfo=self.time_zone)
+        return moment.astimezone(self.time_zone)

@@ -39,6 +39,10 @@ class Store:
     def __contains__(self, key: str) -> bool:
         return key in self._documents
 
+    @property
+    def count(self) -> int:
+        return len(self._documents)
+
     def get(self, key: str, default: Any = None) -> Any:
         document = self._documents.get(key)
         return default if document is None else orjson.loads(document)

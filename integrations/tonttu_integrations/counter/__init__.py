@@ -26,8 +26,8 @@ SCHEMA = vol.All(
             vol.Optional("initial", default=0): _COUNT,
             vol.Optional("step", default=1): values.integer(1, LIMIT),
             vol.Optional("restore", default=True): values.boolean,
-            "minimum": vol.Maybe(_COUNT),
-            "maximum": vol.Maybe(_COUNT),
+            "minimum": values.or_none(_COUNT),
+            "maximum": values.or_none(_COUNT),
         }
     ),
     _consistent,

@@ -73,7 +73,7 @@ class InputDatetime(Stored[str]):
         return super().capabilities() | {key: self.config[key] for key in ("has_date", "has_time")}
 
     def attributes(self) -> dict[str, Any]:
-        moment = dt.datetime.fromisoformat(self.value).replace(tzinfo=self.scope.home.time_zone)
+        moment = self.scope.home.local(dt.datetime.fromisoformat(self.value))
         day = {"year": moment.year, "month": moment.month, "day": moment.day}
         time = {"hour": moment.hour, "minute": moment.minute, "second": moment.second}
         if not self.config["has_date"]:
@@ -99,12 +99,10 @@ class InputDatetime(Stored[str]):
         self.keep(self._text(datetime))
 
     def _today(self) -> dt.date:
-        return dt.datetime.fromtimestamp(self.scope.clock.now(), self.scope.home.time_zone).date()
+        return self.scope.home.local(self.scope.clock.now()).date()
 
     def _text(self, moment: dt.datetime) -> str:
-        if moment.tzinfo:
-            moment = moment.astimezone(self.scope.home.time_zone).replace(tzinfo=None)
-        return moment.isoformat(" ", "seconds")
+        return self.scope.home.local(moment).replace(tzinfo=None).isoformat(" ", "seconds")
 
 
 async def setup_shared(scope: Scope) -> None:

@@ -11,9 +11,8 @@ from tonttu.kernel.states import MAX_STATE_LENGTH
 
 MAX_OPTIONS = 1000
 
-_TOO_LONG = f"an option has at most {MAX_STATE_LENGTH} characters"
 _OPTIONS = vol.All(
-    values.list_of(vol.All(values.string, vol.Length(max=MAX_STATE_LENGTH, msg=_TOO_LONG))),
+    values.list_of(values.string_up_to(MAX_STATE_LENGTH)),
     vol.Length(1, MAX_OPTIONS, f"expected 1 to {MAX_OPTIONS} options"),
     lambda options: list(dict.fromkeys(options)),
 )
