@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tonttu.kernel.home import Home
@@ -19,16 +20,10 @@ def event_on(home: Home, event: str, day: date) -> datetime | None:
 
     A summer sunset in the far north belongs to its day even when it comes after 24:00.
     """
-    from astral import sun
-
     # By the sun's own clock, each event falls exactly once between two midnights.
     solar_time = timezone(timedelta(minutes=round(home.longitude * 4)))
     solar_day = datetime.combine(day, time(12), home.time_zone).astimezone(solar_time).date()
-    try:
-        moment: datetime = getattr(sun, event)(_observer(home), solar_day, tzinfo=solar_time)
-    except ValueError:
-        return None
-    return moment.astimezone(UTC)
+    return _event(home.latitude, home.longitude, home.elevation, event, solar_day, solar_time)
 
 
 def next_event(
@@ -64,6 +59,21 @@ def is_up(home: Home, moment: datetime) -> bool:
     """Whether it is between a sunrise and a sunset."""
     rising, setting = (next_event(home, event, moment) for event in ("sunrise", "sunset"))
     return setting < rising if rising and setting else elevation(home, moment) > 0
+
+
+@lru_cache(maxsize=2048)  # in a polar night, the next sunrise is a hundred days of asking away
+def _event(
+    latitude: float, longitude: float, height: float, event: str, day: date, zone: timezone
+) -> datetime | None:
+    from astral import Observer, sun
+
+    try:
+        moment: datetime = getattr(sun, event)(
+            Observer(latitude, longitude, height), day, tzinfo=zone
+        )
+    except ValueError:
+        return None
+    return moment.astimezone(UTC)
 
 
 def _observer(home: Home) -> Observer:

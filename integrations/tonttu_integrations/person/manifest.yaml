@@ -1,0 +1,4 @@
+name: People
+description: Where each person is, by their trackers.
+always: true
+status: false

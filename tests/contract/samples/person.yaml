@@ -1,0 +1,2 @@
+person:
+  - {id: mia, name: Mia, device_trackers: [device_tracker.phone]}

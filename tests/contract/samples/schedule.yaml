@@ -1,0 +1,3 @@
+schedule:
+  heating:
+    monday: [{from: "07:00", to: "09:00"}]

@@ -1,0 +1,2 @@
+tonttu: {latitude: 60.17, longitude: 24.94}
+sun:
