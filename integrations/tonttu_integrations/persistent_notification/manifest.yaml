@@ -1,0 +1,5 @@
+name: Notifications
+description: Messages that stay until someone dismisses them.
+always: true
+status: false
+steady: true

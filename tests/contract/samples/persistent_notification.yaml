@@ -1,0 +1,1 @@
+persistent_notification:
