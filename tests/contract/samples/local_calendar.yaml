@@ -1,0 +1,2 @@
+local_calendar:
+  family: {name: Family}

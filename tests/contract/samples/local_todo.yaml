@@ -1,0 +1,2 @@
+local_todo:
+  chores: {name: Chores}
