@@ -1,0 +1,2 @@
+timer:
+  tea: {duration: "00:03:00"}
