@@ -1,6 +1,8 @@
 """Which unit a reading is shown in, given the home's unit system, and how to get there."""
 
 from collections.abc import Callable
+from functools import partial
+from operator import mul
 
 from tonttu.kernel.home import Home
 
@@ -69,6 +71,7 @@ _US_CUSTOMARY = {
 }
 _SHOWN_LIKE = {"water": "volume", "volume_storage": "volume"}
 
+_PREFIXES = {"m": 1e-3, "": 1, "k": 1e3, "M": 1e6, "G": 1e9}
 _SPELLINGS = {"VAr": "var", "mVAr": "mvar", "kVAr": "kvar", "VArh": "varh", "kVArh": "kvarh"}
 
 
@@ -108,3 +111,16 @@ def temperature(value: float, source: str, target: str) -> float:
 def number_text(value: object) -> str:
     """A float loses the noise in its last digits, which a conversion leaves."""
     return f"{value:.15}" if isinstance(value, float) else str(value)
+
+
+def between(source: str | None, target: str | None) -> Conversion | None:
+    """For any two units of one quantity. None if there is no known way from one to the other."""
+    if source == target:
+        return lambda value: value
+    if {source, target} <= {"°C", "°F", "K"} or {source, target} <= _SIZES.keys():
+        return conversion(source, target)
+    for base in ("W", "Wh", "V", "A", "g"):
+        sizes = {f"{prefix}{base}": size for prefix, size in _PREFIXES.items()}
+        if source in sizes and target in sizes:
+            return partial(mul, sizes[source] / sizes[target])
+    return None

@@ -1,0 +1,6 @@
+name: Groups
+description: Several entities as one.
+instances: keyed
+always: true
+status: false
+steady: true

@@ -1,0 +1,2 @@
+group:
+  downstairs: [light.desk, switch.kettle]

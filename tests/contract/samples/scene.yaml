@@ -1,0 +1,3 @@
+scene:
+  - name: Evening
+    entities: {light.desk: on}
