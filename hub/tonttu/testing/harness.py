@@ -156,7 +156,7 @@ class Harness:
         state = self.kernel.states.get(entity_id)
         return state.state if state else None
 
-    async def set(self, entity_id: str, state: str, **attributes: Any) -> None:
+    async def set(self, entity_id: str, state: str, /, **attributes: Any) -> None:
         self.kernel.states.set(entity_id, state, attributes)
         await self.settle()
 
