@@ -1,4 +1,4 @@
-"""From source to a function: refuses unknown names, and builds the limits into the code."""
+"""From source to a function: finds unknown names, and builds the limits into the code."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
@@ -11,7 +11,7 @@ from jinja2.loaders import split_template_path
 from jinja2.visitor import NodeTransformer
 
 from tonttu.automation.templates import limits
-from tonttu.automation.templates.rendering import TemplateError, current
+from tonttu.automation.templates.rendering import UNKNOWN_NAME, TemplateError, current
 from tonttu.automation.templates.sandbox import Sandbox
 from tonttu.kernel.names import did_you_mean
 
@@ -84,13 +84,16 @@ class _Environment(Sandbox):
 _environment = cache(_Environment)
 
 
-def compile_source(source: str) -> Callable[[Mapping[str, Any]], str]:
-    environment = _environment()
+def compile_source(source: str) -> tuple[Callable[[Mapping[str, Any]], str], str | None]:
+    """The function, and a complaint about a name that will fail if its branch is ever taken."""
+    environment, doubt = _environment(), None
     try:
         tree = environment.parse(source)
-        _refuse_unknown_names(tree, environment)
+        doubt = _unknown_name(tree, environment)
         code = environment.compile(tree, name="template")
     except jinja2.TemplateSyntaxError as error:
+        if doubt:
+            raise TemplateError(doubt) from None
         line = f" (its line {error.lineno})" if "\n" in source else ""
         message = str(error.message).rstrip(".")
         raise TemplateError(f"The template is not valid{line}: {message}.") from None
@@ -104,14 +107,10 @@ def compile_source(source: str) -> Callable[[Mapping[str, Any]], str]:
         context = environment.context_class(environment, variables, None, compiled.blocks)
         return limits.joined(compiled.root_render_func(context))
 
-    return run
+    return run, doubt
 
 
-def forget_macro_files() -> None:
-    _environment().cache.clear()  # type: ignore[union-attr]
-
-
-def _refuse_unknown_names(tree: nodes.Template, environment: jinja2.Environment) -> None:
+def _unknown_name(tree: nodes.Template, environment: jinja2.Environment) -> str | None:
     known: dict[str, Collection[str]] = {
         "filter": environment.filters,
         "test": environment.tests,
@@ -121,7 +120,8 @@ def _refuse_unknown_names(tree: nodes.Template, environment: jinja2.Environment)
         if name not in known[kind]:
             other = next((one for one in known if name in known[one]), None)
             hint = f" It is a {other}." if other else did_you_mean(name, known[kind])
-            raise TemplateError(f"The template uses an unknown {kind} '{name}'.{hint}")
+            return f"{UNKNOWN_NAME} {kind} '{name}'.{hint}"
+    return None
 
 
 def _defined_names(tree: nodes.Template) -> Iterator[str]:

@@ -9,6 +9,7 @@ import voluptuous as vol
 from tonttu.automation.templates.rendering import TemplateError
 from tonttu.automation.templates.source import Template, Variables, is_template
 from tonttu.config.nodes import Text, plain
+from tonttu.config.validation import warn
 from tonttu.config.values import described
 from tonttu.kernel.scope import Scope
 
@@ -20,9 +21,12 @@ def template(value: Any) -> Template:
     if value is None or isinstance(value, dict | list):
         raise vol.Invalid("expected a template; one that begins with {{ needs quotes around it")
     try:
-        return Template(value if isinstance(value, str) else str(value))
+        made = Template(value if isinstance(value, str) else str(value))
     except TemplateError as error:
         raise vol.Invalid(str(error)) from None
+    if made.doubt:
+        warn(value, made.doubt)
+    return made
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,9 @@ MAX_CPU_SECONDS = 0.5
 MAX_BYTES = 32_000_000
 """Roughly, of all the text and lists that one rendering makes."""
 
+UNKNOWN_NAME = "The template uses an unknown"
+"""How the complaint about a misspelt function, filter or test begins."""
+
 _CHECK_EVERY = 0.01
 
 

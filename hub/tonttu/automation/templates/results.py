@@ -1,11 +1,11 @@
 """From rendered text to the value that Home Assistant takes it for."""
 
 import ast
-import contextlib
 import re
 from typing import Any
 
 from tonttu.config.nodes import Rendered
+from tonttu.kernel.codec import encode
 
 _NUMBER = re.compile(r"[+-]?(?!0\d)(?:\d+(\.\d*)?|(\.\d+))", re.ASCII)
 _WORDS = {"True": True, "False": False, "None": None}
@@ -18,16 +18,21 @@ _KEEPING_TEXT = {
 
 
 def native(text: str) -> Any:
-    """A plain number, or a Python literal other than a string. `007` and `1e3` stay text."""
+    """A plain number, or a Python literal other than a string. `007` and `1e3` stay text.
+
+    So does what JSON cannot hold, for one such attribute would keep every state from the clients.
+    """
     if number := _NUMBER.fullmatch(text):
-        with contextlib.suppress(ValueError):  # thousands of digits
-            return float(text) if number.lastindex else int(text)
+        if number.lastindex:
+            return float(text)
+        return int(text) if len(text) <= 20 and -(2**63) <= int(text) < 2**64 else text
     if text in _WORDS:
         return _WORDS[text]
     if not _MAY_BE_LITERAL.match(text):
         return text
     try:
         value = ast.literal_eval(text)
+        encode(value)
     except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
         return text
     if kind := _KEEPING_TEXT.get(type(value)):

@@ -1,6 +1,7 @@
 """The Jinja environment: what a template can reach, and that it can change none of it."""
 
 from collections.abc import Callable, Iterator
+from datetime import tzinfo
 from functools import lru_cache
 from typing import Any
 
@@ -15,8 +16,9 @@ from tonttu.automation.templates.rendering import current
 from tonttu.automation.templates.views import VIEWS, present
 
 _OPEN_PACKAGES = frozenset(
-    ("builtins", "datetime", "time", "zoneinfo", "jinja2", "markupsafe", "awesomeversion")
+    ("builtins", "datetime", "time", "jinja2", "markupsafe", "awesomeversion")
 )
+_OF_CLASSES = ("fromkeys", "min", "max", "resolution")
 _DICT_METHODS = frozenset(dir(dict))
 _JINJAS_OWN = ("_loop_vars", "_block_vars")
 _OPERATORS = {"+": limits.add, "*": limits.multiply, "**": limits.power, "%": limits.modulo}
@@ -111,9 +113,11 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         if isinstance(obj, Namespace):
             return not attr.startswith(("__", "_Namespace"))
+        if isinstance(obj, type):  # `dict.clear(x)` would get round the ban on `x.clear()`
+            return attr in _OF_CLASSES
         base = _open_base(type(obj))
         return (
-            (base is type(obj) or hasattr(base, attr))
+            (base is type(obj) or hasattr(base, attr) or (base is tzinfo and attr == "key"))
             and attr != "intersection_update"  # missing from Jinja's list of what changes a set
             and super().is_safe_attribute(obj, attr, value)
         )

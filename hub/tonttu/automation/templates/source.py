@@ -32,17 +32,19 @@ def is_template(text: object) -> bool:
 class _Compiled:
     """What equal sources share."""
 
-    __slots__ = ("_run", "shortcut", "source")
+    __slots__ = ("_run", "doubt", "shortcut", "source")
 
     def __init__(self, source: str) -> None:
         self.source = source
         self.shortcut: Shortcut | None = shortcut(source)
+        self.doubt: str | None = None
         self._run = None if self.shortcut else self._compile()
 
     def _compile(self) -> Callable[[Variables], str]:
         from tonttu.automation.templates.compiler import compile_source
 
-        return compile_source(self.source)
+        run, self.doubt = compile_source(self.source)
+        return run
 
     def run(self, variables: Variables, rendering: Rendering) -> str:
         self._run = self._run or self._compile()
@@ -90,6 +92,11 @@ class Template:
     @property
     def is_static(self) -> bool:
         return self._compiled is None
+
+    @property
+    def doubt(self) -> str | None:
+        """Names an unknown function or filter. As in Home Assistant, it fails only once reached."""
+        return self._compiled.doubt if self._compiled else None
 
     def text(
         self,

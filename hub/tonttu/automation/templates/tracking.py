@@ -65,7 +65,7 @@ class Tracker:
         failed = isinstance(result, TemplateError)
         if (outcome := (failed, str(result))) != self._outcome:
             self._outcome = outcome
-            self._callback(result if failed else native(result), change)
+            self._callback(result if failed or self._template.is_static else native(result), change)
 
     def _listen(self, reads: Reads) -> None:
         self.reads = reads
