@@ -43,6 +43,7 @@ class Tracker:
         self._ran_away = False
         self._cancel_wait: Undo | None = None
         self._waiting_change: Change | None = None
+        self._heard: Change | None = None
 
     def close(self) -> None:
         self._scope.close()
@@ -71,7 +72,7 @@ class Tracker:
         self.reads = reads
         self._listening.close()
         self._listening = listening = self._scope.child()
-        listening.watch(None if reads.domains or reads.counted else reads.entities, self._changed)
+        listening.watch(None if reads.domains or reads.counted else reads.entities, self.hear)
         if reads.time:
             self._await_minute()
         if reads.registry:
@@ -85,8 +86,11 @@ class Tracker:
 
         self._listening.call_at((self._scope.clock.now() // 60 + 1) * 60, minute_began)
 
-    def _changed(self, change: Change) -> None:
-        reads = self.reads
+    def hear(self, change: Change) -> None:
+        """Each change counts once, so an owner of several trackers can tell all in one go."""
+        if change is self._heard:
+            return
+        self._heard, reads = change, self.reads
         if change.entity_id in reads.entities:
             (self._refresh_soon if self._ran_away else self.refresh)(change)
             return
