@@ -1,0 +1,1 @@
+recorder: {purge_keep_days: 3}
