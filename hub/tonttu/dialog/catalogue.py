@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -87,7 +87,7 @@ class Catalogue:
 
     def search(self, text: str, area_id: str | None) -> list[Thing]:
         """The best first. A rare word counts for more, and this room settles a tie."""
-        scores: dict[Thing, float] = Counter()
+        scores: dict[Thing, float] = defaultdict(float)
         for term in dict.fromkeys(_terms(text)):
             holders = self._by_term.get(term, ())
             for thing in holders:

@@ -21,6 +21,7 @@ class Language:
     code: str
     replies: Mapping[str, str]
     states: Mapping[str, str]
+    verbs: Mapping[str, str]
     kinds: Mapping[str, Sequence[str]]
     words: Mapping[str, Sequence[str]]
 

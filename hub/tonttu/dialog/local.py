@@ -1,30 +1,108 @@
-"""All that is answered with no model: sentence triggers, then the built-in commands."""
+"""All that is answered with no model, in one language: sentence triggers, then the commands."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from weakref import WeakKeyDictionary
 
+from tonttu.dialog.aim import pick
+from tonttu.dialog.catalogue import Catalogue, Thing
+from tonttu.dialog.grammar import Grammar
+from tonttu.dialog.language import language_for
+from tonttu.dialog.lexicon import Lexicon
+from tonttu.dialog.obey import obey
 from tonttu.dialog.triggers import slots_of
 from tonttu.dialog.turn import Ending, Turn
+from tonttu.dialog.understanding import Command, Manners, Reader
+from tonttu.dialog.words import is_number
 from tonttu.kernel.scope import Scope
 from tonttu.ports.dialog import Completeness, Heard, SentenceTrigger
 
+MAX_CHOICES = 4
+
 
 class Local:
+    """Made in a thread, for it compiles a grammar."""
+
     def __init__(self, scope: Scope, code: str) -> None:
         self._scope = scope
+        self._language = language_for(code)
+        self._grammar = Grammar(code)
+        self._manners = Manners(self._language)
+        self._lexicons: WeakKeyDictionary[Catalogue, Lexicon] = WeakKeyDictionary()
 
-    async def answer(self, turn: Turn, has_model: bool) -> Ending | None:
+    async def answer(self, turn: Turn) -> Ending | None:
         if triggered := self._triggered(turn):
             answers = await asyncio.gather(*(one.answer(heard) for one, heard in triggered))
             await turn.tell(next(filter(None, answers), turn.language.say("done")))
             return Ending()
-        return None
+        commands = self._reader(turn).commands(_subjects(turn))
+        return await self._carry_out(turn, commands) if commands else None
 
     def completeness(self, turn: Turn) -> Completeness:
-        return Completeness.EXTENSIBLE if self._triggered(turn) else Completeness.UNKNOWN
+        if self._triggered(turn):
+            return Completeness.EXTENSIBLE
+        reader = self._reader(turn)
+        commands = reader.commands(_subjects(turn))
+        if not commands:
+            return Completeness.UNKNOWN
+        last, lexicon = commands[-1], reader.lexicon
+        said, words = last.said, tuple(word.text for word in reader.words())
+        key = lexicon.key(said.target)
+        ends_in_name = bool(key) and words[-1] == said.target[-1]
+        goes_on = (
+            not last.aim.placed
+            or last.aim.unsure
+            or (last.intent.open_ended and said.n is None)
+            or is_number(words[-1])  # twenty, or twenty-five
+            or (bool(said.item) and not ends_in_name)
+            or (ends_in_name and lexicon.may_grow(key))
+        )
+        return Completeness.EXTENSIBLE if goes_on else Completeness.COMPLETE
 
     def _triggered(self, turn: Turn) -> list[tuple[SentenceTrigger, Heard]]:
+        request = replace(turn.request, area_id=turn.area_id)
         return [
-            (trigger, Heard(turn.request, slots))
+            (trigger, Heard(request, slots))
             for trigger in self._scope.find_all(SentenceTrigger)
-            if (slots := slots_of(trigger, turn.request.text)) is not None
+            if (slots := slots_of(trigger, request.text)) is not None
         ]
+
+    def _reader(self, turn: Turn) -> Reader:
+        lexicon = self._lexicons.get(turn.catalogue)
+        if lexicon is None:
+            lexicon = self._lexicons[turn.catalogue] = Lexicon(turn.catalogue, self._language)
+        text = turn.request.text
+        return Reader(self._scope, self._grammar, self._manners, lexicon, text, turn.area_id)
+
+    async def _carry_out(self, turn: Turn, commands: list[Command]) -> Ending:
+        if not commands[0].aim.unsure:
+            return await obey(self._scope, turn, commands)
+        things = commands[0].aim.things
+        turn.conversation.question = partial(self._read_choice, commands[0])
+        if len(things) > MAX_CHOICES:
+            await turn.say("which_of_many", count=len(things))
+        else:
+            names = [self._told_apart(thing, things) for thing in things]
+            await turn.say("which", choices=turn.language.listed(names, "or"))
+        return Ending(expects_reply=True)
+
+    def _read_choice(self, command: Command, turn: Turn) -> Callable[[], Awaitable[Ending]] | None:
+        reader = self._reader(turn)
+        # The catalogue may have been rebuilt since the question.
+        things = filter(None, (turn.catalogue.get(one.entity_id) for one in command.aim.things))
+        words = tuple(word.text for word in self._manners.bare(reader.words())[0])
+        aim = pick(reader.lexicon, replace(command.aim, things=tuple(things)), words)
+        if aim is None or not aim.things:
+            return None
+        return partial(self._carry_out, turn, [replace(command, aim=aim)])
+
+    def _told_apart(self, thing: Thing, among: tuple[Thing, ...]) -> str:
+        if thing.area and sum(one.name == thing.name for one in among) > 1:
+            return self._language.say("placed", name=thing.name, area=thing.area.name)
+        return thing.name
+
+
+def _subjects(turn: Turn) -> tuple[Thing, ...]:
+    return tuple(filter(None, map(turn.catalogue.get, turn.conversation.subjects)))

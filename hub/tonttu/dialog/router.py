@@ -15,7 +15,7 @@ from tonttu.kernel.errors import NeedsApproval, TonttuError
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.spans import current_span
 from tonttu.ports.chat import Message, ModelError
-from tonttu.ports.dialog import Completeness, Done, Outcome, Part, Request
+from tonttu.ports.dialog import Completeness, Done, Outcome, Part, Request, Text
 
 if TYPE_CHECKING:
     from tonttu.dialog.local import Local
@@ -33,6 +33,10 @@ def _load(scope: Scope, code: str) -> Local:
     return Local(scope, code)
 
 
+async def _discard(_: Part) -> None:
+    """For a turn that nobody reads."""
+
+
 class Router:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
@@ -46,24 +50,23 @@ class Router:
         parts: asyncio.Queue[Part | None] = asyncio.Queue(MAX_UNREAD)
         turn = self._begin(request, parts.put)
         work = self._scope.start(self._run(turn))
-        work.add_done_callback(lambda _: parts.full() or parts.put_nowait(None))
+        work.add_done_callback(lambda _: None if parts.full() else parts.put_nowait(None))
         try:
             while not (work.done() and parts.empty()) and (part := await parts.get()):
                 yield part
         finally:
             work.cancel()
         if work.cancelled() or work.exception():
-            last_words: list[Part] = []
-            turn.send = lambda part: asyncio.sleep(0, last_words.append(part))
+            said, turn.send = turn.text, _discard
             ending = await turn.fail("interrupted", "unknown")
-            yield last_words[0]
+            yield Text(turn.text.removeprefix(said))
         else:
             ending = work.result()
         tag = tag_of(request.text, request.language or self._scope.home.language)
         yield Done(turn.text, turn.conversation.id, tag, **asdict(ending))
 
     async def completeness(self, request: Request) -> Completeness:
-        turn = self._begin(request, lambda _: asyncio.sleep(0))
+        turn = self._begin(request, _discard)
         if (question := turn.conversation.question) and question(turn):
             return Completeness.EXTENSIBLE  # "yes" may go on "... but not now"
         return (await asyncio.shield(self._local(turn.language.code))).completeness(turn)
@@ -131,13 +134,11 @@ class Router:
         question, turn.conversation.question = turn.conversation.question, None
         if question and (proceed := question(turn)):
             return await proceed()
-        agent = self._scope.find(Agent)
-        has_model = agent is not None and agent.ready
         if not turn.request.model_only:
             local = await asyncio.shield(self._local(turn.language.code))
-            if ending := await local.answer(turn, has_model):
+            if ending := await local.answer(turn):
                 return ending
-        if agent and has_model:
+        if (agent := self._scope.find(Agent)) and agent.ready:
             return await agent.answer(turn)
         return await turn.fail("no_model", "no_intent_match")
 

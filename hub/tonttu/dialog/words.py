@@ -22,7 +22,8 @@ _DIGITS = {
     **{word: value for value, word in enumerate(_SMALL.split())},
     **{word: 20 + 10 * place for place, word in enumerate(_TENS.split())},
     **{character: value for value, character in enumerate("零一二三四五六七八九")},
-    "两": 2, "兩": 2,
+    "两": 2,
+    "兩": 2,
 }
 _SCALES = {"hundred": 100, "thousand": 1000, "十": 10, "百": 100, "千": 1000}
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from tonttu.dialog.questions import confirm
 from tonttu.dialog.turn import Ending, Turn
 from tonttu.integration import ActionError, InvalidCall, Scope
 from tonttu.kernel.codec import encode
@@ -10,7 +11,6 @@ from tonttu.kernel.errors import NeedsApproval
 from tonttu.ports.chat import ChatModel, Message, ModelError, ToolCall
 from tonttu.ports.dialog import Reasoning, Text, ToolFinished, ToolStarted
 
-from .consent import ask_consent
 from .prompt import opening
 from .settings import Settings
 from .toolbox import Toolbox, Unconfirmed
@@ -43,7 +43,7 @@ class ToolLoop:
                     result, failure = await self._run(turn, toolbox, call)
                     results.append(Message("tool", result, tool_call_id=call.id))
             except Unconfirmed as waiting:
-                return await ask_consent(self._scope, turn, waiting)
+                return await self._confirm(turn, waiting)
             finally:  # also when cancelled: what was done is remembered, each call with its result
                 if results:
                     made = replace(reply, tool_calls=reply.tool_calls[: len(results)])
@@ -80,6 +80,14 @@ class ToolLoop:
         if len(text) > MAX_RESULT_CHARACTERS:
             text = f"{text[:MAX_RESULT_CHARACTERS]}... (cut short)"
         return text, None
+
+    async def _confirm(self, turn: Turn, call: Unconfirmed) -> Ending:
+        async def proceed(yes: Turn) -> Ending:
+            await self._scope.actions.call(call.action, call.data, yes.request.caller)
+            await yes.say("done")
+            return Ending(entity_ids=call.entity_ids)
+
+        return await confirm(self._scope, turn, [(call.action, call.data)], proceed)
 
     @staticmethod
     async def _conclude(

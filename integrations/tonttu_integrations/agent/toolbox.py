@@ -50,6 +50,7 @@ class Unconfirmed(NeedsApproval):
 
     action: str
     data: dict[str, Any]
+    entity_ids: tuple[str, ...]
 
     def __post_init__(self) -> None:
         super().__init__(f"{self.action} waits for the speaker's confirmation.")
@@ -111,7 +112,7 @@ class Toolbox:
             data["entity_id"] = entity_ids
             call = self._scope.actions.prepare(action.name, data, caller, responds)
         if call.risk is Risk.DANGEROUS and self._turn.request.caller.may_endanger:
-            raise Unconfirmed(action.name, data)
+            raise Unconfirmed(action.name, data, tuple(entity_ids))
         result = await self._scope.actions.call(action.name, data, caller, responds)
         self.touched |= dict.fromkeys(entity_ids)
         self.acted |= call.risk is not Risk.READ

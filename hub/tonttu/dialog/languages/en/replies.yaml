@@ -7,7 +7,8 @@ replies:
   placed: "{name} in the {area}"
   done: Done.
   dismissed: All right.
-  confirm: "Please confirm: {what}. Shall I?"
+  confirm: "Shall I {what}?"
+  deed: "{verb} {what}"
   which: "Which one: {choices}?"
   which_of_many: "There are {count} of those. Which one, or in which room?"
   no_model: >-
@@ -62,3 +63,11 @@ states:
   cool: cooling
   dry: drying
   fan_only: running its fan
+
+# For a confirmation. An action that is not listed is said by its name.
+verbs:
+  call: run
+  open_cover: open
+  open_valve: open
+  set_cover_position: move
+  set_valve_position: move

@@ -6,7 +6,7 @@ kinds:
   cover: [cover]
   cover.awning: [awning]
   cover.blind: [blind, shade, window blind]
-  cover.curtain: [curtain, drape]
+  cover.curtain: [curtain, drape, window curtain]
   cover.door: [door]
   cover.garage: [garage door, door]
   cover.gate: [gate]
@@ -52,6 +52,9 @@ words:
     [please, can you, could you, would you, will you, can we, i want to, i want you to, i need to,
      i would like to, id like to, i would like you to, id like you to, lets, go ahead and, hey, hi,
      ok, okay, tonttu, just, kindly, now, also, tell me]
+  # A request may be put as a question, which these open and close.
+  request: [can, could, would, will]
+  request_end: []
   after: [please, for me, thanks, thank you, now, right now, again, too, as well, tonttu]
   agree: [yes, yeah, yep, sure, ok, okay, confirm, do it, go ahead, yes please, please do]
   decline: [no, nope, cancel, stop, dont, do not, never mind, thanks, thank you]

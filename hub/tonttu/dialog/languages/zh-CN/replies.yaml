@@ -7,7 +7,8 @@ replies:
   placed: "{area}的{name}"
   done: 好了。
   dismissed: 好的。
-  confirm: "请确认：{what}。要执行吗？"
+  confirm: "要{what}吗？"
+  deed: "{verb}{what}"
   which: "哪一个：{choices}？"
   which_of_many: "这样的设备有{count}个。是哪一个，或者在哪个房间？"
   no_model: 我现在只懂家里的控制指令。想让我回答别的问题，请在 configuration.yaml 的 llm 下添加一个聊天模型。
@@ -82,3 +83,19 @@ states:
   not_home: 不在家
   unknown: 状态未知
   unavailable: 不可用
+
+verbs:
+  call: 执行
+  turn_on: 打开
+  turn_off: 关闭
+  toggle: 切换
+  unlock: 解锁
+  open: 打开
+  open_cover: 打开
+  open_valve: 打开
+  set_cover_position: 移动
+  set_valve_position: 调节
+  set_temperature: 调温
+  press: 按下
+  start_mowing: 启动
+  alarm_disarm: 撤防

@@ -1,0 +1,183 @@
+# See `en/sentences.yaml`. A percentage is matched as `{n} percent`, however it was said.
+rules:
+  it: "[把|将|让]{target}[给|都|全部|全都]"
+  its: "[把|将][{target}[的]]"
+  on: (打开|开启|开开|开)
+  off: (关闭|关掉|关上|关)
+  once: "[一下|下]"
+  to: (调|调节|调整|调高|调低|设|设置|设定|改|开|变|换|切换)(到|成|为|至)
+  amount: ({n} [percent]|{level})
+  degrees: "{n} (度|摄氏度|degrees)"
+  bit: "[一点|一点点|一点儿|一些|点|点儿|些|{n} percent]"
+  some_degrees: "[一点|一点点|一些|点|些|<degrees>]"
+  raise: (调高|调大|提高|增大|加大|增加|升高|开大)
+  lower: (调低|调小|降低|减小|减少|关小)
+  volume: (音量|声音)
+  still: "[现在][还][都][是不是|有没有|是否|是]"
+  asked: "[着|了][的](吗|么|没|没有)"
+  much: "[现在][是|有](多少|几)[度]"
+
+lists:
+  level: {一半: 50, 最大: 100, 最高: 100, 最亮: 100, 最小: 1, 最低: 1, 最暗: 1}
+  halfway: {一半: 50}
+  color:
+    {红: red, 橙: orange, 黄: yellow, 绿: green, 蓝: blue, 紫: purple, 粉: pink, 粉红: pink,
+     青: cyan, 白: white, 暖: 2700, 暖白: 2700, 暖黄: 2700, 自然: 4000, 冷: 5000, 冷白: 5000}
+  mode: {制热: heat, 制冷: cool, 自动: auto, 除湿: dry, 送风: fan_only}
+  power: {开: on, 打开: on, 亮: on, 关: off, 关闭: off, 关掉: off}
+  opened: {开: open, 打开: open, 关: closed, 关闭: closed, 关好: closed, 关上: closed}
+  bolted: {锁: locked, 锁好: locked, 锁上: locked, 上锁: locked}
+  present: {在家: home}
+
+intents:
+  dismiss:
+    - (算了|取消|没事|没事了|不用了)
+  # 打开 and 关闭 are said of lamps, curtains and locks alike.
+  on_or_open:
+    - "[[在]{target:where}]<on><once>{target}"
+    - <it>(打开|开启|开开|开起来|开)
+    - 把{target}[都]<on>了
+  off_or_close:
+    - "[[在]{target:where}]<off><once>{target}"
+    - <it><off>
+    - 把{target}[都]<off>了
+  turn_on:
+    - (点亮|激活|启用){target}
+  turn_off:
+    - (熄灭|熄|停用){target}
+  toggle:
+    - 切换{target}
+  open:
+    - (拉开|升起){target}
+    - <it>(拉开|升起|升起来)
+  close:
+    - (拉上|合上|放下|降下){target}
+    - <it>(拉上|合上|放下|放下来|降下)
+  lock:
+    - (锁上|锁好|锁住|锁定|锁){target}
+    - <it>(锁上|锁好|锁住|上锁)
+    - 给{target}上锁
+  unlock:
+    - 解锁{target}
+    - <it>(解锁|开锁)
+  start:
+    - (启动|运行|执行|开始|切换到){target}
+    - <it>(启动|开始工作)
+  clean:
+    - "[<it>][开始|去](扫地|打扫|清扫)"
+  stop:
+    - (停止|停下|停)[播放][{target}]
+    - <it>(停止|停下|停下来)
+  stop_cleaning:
+    - "[<it>]停止(扫地|打扫|清扫)"
+  pause:
+    - 暂停[播放][{target}]
+    - <it>暂停[播放]
+  resume:
+    - (继续|恢复)[播放][{target}]
+    - 播放{target}
+    - <it>继续[播放]
+  next:
+    - "[<it>][播放|切到|换](下一首|下一曲|下一个)[歌]"
+    - "[<it>](切歌|换一首[歌])"
+  previous:
+    - "[<it>][播放|切到|回到](上一首|上一曲|上一个)[歌]"
+  mute:
+    - "[<it>]静音"
+  unmute:
+    - "[<it>](取消|解除)静音"
+  dock:
+    - <it>(回充|回去充电|去充电|回家|回去|(返回|回)(充电座|基站))
+  press:
+    - (按下|按一下|按){target}
+  set:
+    - <it><to><amount>
+  set_brightness:
+    - <its>亮度[<to>]<amount>
+    - <it>(调亮|调暗)(到|至)<amount>
+  set_position:
+    - <it>(打开|开|拉开)({n} percent|{halfway:level})
+    - <it>(打开|拉开|关|拉|升|降)到<amount>
+    - <it>(关|关上|拉上){halfway:level}
+  set_speed:
+    - <its>(风速|速度|风量)[<to>]<amount>[档|挡]
+    - <it><to>{n}(档|挡)
+  set_volume:
+    - <its><volume>[<to>]<amount>
+  set_temperature:
+    - <its>温度<to>(<degrees>|{n})
+    - <it>[<to>|开]<degrees>
+  set_humidity:
+    - <its>湿度<to>{n} [percent]
+  set_color:
+    - <its>[颜色]<to>{color:value}[色|光|色光]
+  set_mode:
+    - <it>(<to>|开){mode:value}[模式]
+  choose:
+    - <it><to>{item}
+  brighter:
+    - "[<it>][再][调]亮<bit>"
+    - <its>亮度<raise><bit>
+    - (调亮{target}|<raise>[{target}[的]]亮度)
+  dimmer:
+    - "[<it>][再][调]暗<bit>"
+    - <its>亮度<lower><bit>
+    - (调暗{target}|<lower>[{target}[的]]亮度)
+  louder:
+    - <its><volume>[再](<raise>|大)<bit>
+    - <raise>[{target}[的]]<volume>
+    - "[{target}](大声<bit>|大点声)"
+  quieter:
+    - <its><volume>[再](<lower>|小)<bit>
+    - <lower>[{target}[的]]<volume>
+    - "[{target}](小声<bit>|小点声)"
+  faster:
+    - <its>(风速|速度|风量)(<raise>|大|快)<bit>
+  slower:
+    - <its>(风速|速度|风量)(<lower>|小|慢)<bit>
+  warmer:
+    - <its>温度[再](<raise>|高)<some_degrees>
+    - <raise>[{target}[的]]温度
+    - <it><raise><degrees>
+  cooler:
+    - <its>温度[再](<lower>|低)<some_degrees>
+    - <lower>[{target}[的]]温度
+    - <it><lower><degrees>
+  up:
+    - <it><raise><bit>
+  down:
+    - <it><lower><bit>
+  add_item:
+    - (把|将){item}(加|添加|加入|放|记|写)(到|进|入){target}[上|中]
+    - (添加|加){item}到{target}[上|中]
+    - (在|往){target}[上|中](添加|加上|加入){item}
+  complete_item:
+    - (把|将){item}标记为[已]完成
+  remove_item:
+    - (把|将){item}从{target}[上|中](删除|删掉|移除|去掉)
+    - 从{target}[上|中](删除|删掉|移除|去掉){item}
+  read_list:
+    - "{target}[上|中]有(什么|哪些)[东西]"
+  ask_time:
+    - "[是](几点|什么时间)[钟][了]"
+  ask_date:
+    - 今天[是](几号|[几月]几[号|日]|星期几|周几)
+  ask_temperature:
+    - "[{target}[现在][的]]温度(<much>|怎么样)"
+    - "[{target}][现在][有](多少|几)度"
+  ask_humidity:
+    - "[{target}[现在][的]]湿度(<much>|怎么样)"
+  ask_power:
+    - "{target}<still>{power:value}<asked>"
+    - "{target}[现在](是不是|有没有|是否){power:value}[着|了]"
+    - "[还][有](哪些|几个|多少){target}[还][是]{power:value}[着|了][的]"
+  ask_open:
+    - "{target}<still>{opened:value}<asked>"
+    - "{target}[现在](是不是|有没有|是否){opened:value}[着|了]"
+    - "[还][有](哪些|几个|多少){target}[还][是]{opened:value}[着|了][的]"
+  ask_lock:
+    - "{target}<still>{bolted:value}<asked>"
+  ask_presence:
+    - "{target}({present:value}吗|在哪[里|儿])"
+  ask_state:
+    - "{target}(<much>|[现在][是]什么状态|[的]状态[是什么|怎么样])"
