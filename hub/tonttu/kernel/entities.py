@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 _MAX_OBJECT_ID = 200
 
 
+def _revised(record: EntityRecord, entity: Entity, device: Device | None) -> EntityRecord:
+    device_id = device.id if device else None
+    return replace(record, original_name=entity.name, device_id=device_id, category=entity.category)
+
+
 class Entities:
     def __init__(self, kernel: Kernel) -> None:
         self._kernel = kernel
@@ -47,6 +52,13 @@ class Entities:
             raise
         return lambda: self._remove(entity)
 
+    def revise(self, entity: Entity) -> None:
+        """Take an added entity's new name, device or category into the registry, and show it."""
+        if record := self._registry.entity(entity.entity_id):
+            device = self._device_of(record.integration, entity)
+            self._registry.entities.put(_revised(record, entity, device), synced=False)
+        entity.refresh()
+
     def forget(self, entity_id: str) -> None:
         """Drop the record of an entity that is gone for good, so that its id is free again."""
         if record := self._registry.entity(entity_id):
@@ -60,7 +72,7 @@ class Entities:
                 f"The unique id '{entity.unique_id}' already belongs to {record.entity_id}.",
                 "Give each entity its own.",
             )
-        device = registry.ensure_device(integration, entity.device) if entity.device else None
+        device = self._device_of(integration, entity)
         if record is None:
             record = EntityRecord(
                 new_id(),
@@ -71,17 +83,16 @@ class Entities:
                 device.id if device else None,
                 entity.category,
                 disabled=not entity.enabled_by_default,
+                hidden=not entity.visible_by_default,
             )
         else:
-            record = replace(
-                record,
-                original_name=entity.name,
-                device_id=device.id if device else None,
-                category=entity.category,
-            )
+            record = _revised(record, entity, device)
         if entity.area:
             record = replace(record, area_id=registry.areas.ensure(entity.area).id)
         return registry.entities.put(record, synced=False)
+
+    def _device_of(self, integration: str, entity: Entity) -> Device | None:
+        return self._registry.ensure_device(integration, entity.device) if entity.device else None
 
     def _free_id(self, entity: Entity, device: Device | None) -> str:
         name = entity.suggested_id

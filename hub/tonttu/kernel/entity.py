@@ -38,6 +38,7 @@ class Entity:
     features: int | None = None
     assumed_state: bool = False
     enabled_by_default: bool = True
+    visible_by_default: bool = True
     force_update: bool = False
     available: bool = True
 
