@@ -1,27 +1,45 @@
-"""MQTT: the connection to a broker."""
+"""MQTT: the connection to a broker, and the devices on it."""
 
 import asyncio
 import contextlib
 
-from tonttu.integration import Scope, values
-from tonttu.ports.broker import Broker
+from tonttu.integration import BadSetting, Scope
+from tonttu.ports.broker import Broker, DeviceTriggers
 
 from .connection.client import Client
-from .connection.settings import FIELDS, Settings
+from .discovery.announcements import Announcements
+from .discovery.things import Things
+from .entities.link import Link
 from .publish import publish_action
+from .schema import MqttConfig, Written, schema
+from .triggers import Triggers
 
 FIRST_TRY_SECONDS = 3.0
 """Set-up waits this long for the broker, so that a rule which runs at start-up can publish."""
 
-SCHEMA = values.into(Settings, FIELDS)
+SCHEMA = schema
 
 
-async def setup(scope: Scope, config: Settings) -> None:
-    tls = await asyncio.to_thread(config.tls_context, scope.home.config_dir)
-    client = Client(scope, config, tls)
+async def setup(scope: Scope, config: MqttConfig) -> None:
+    settings = config.connection
+    tls = await asyncio.to_thread(settings.tls_context, scope.home.config_dir)
+    client = Client(scope, settings, tls)
+    link = Link(scope, client)
     scope.provide(Broker, client)
+    scope.provide(DeviceTriggers, Triggers(link, "mqtt"))
     scope.add_action(publish_action(client))
+    for written in config.entities:
+        _add(link, written)
+    if config.discovery:
+        Announcements(Things(link), config.discovery_prefix)
     scope.spawn(client.stay_connected())
     with contextlib.suppress(TimeoutError):
         async with scope.clock.timeout(FIRST_TRY_SECONDS):
             await client.tried.wait()
+
+
+def _add(link: Link, written: Written) -> None:
+    try:
+        written.kind(link, written.config).join()
+    except BadSetting as error:
+        link.scope.notice(str(written.origin), f"{written.origin}: {error.message}", error.cure)

@@ -172,7 +172,7 @@ class Session:
     async def _acknowledgement(self, message_id: int) -> str | None:
         # Only while one is awaited: with this callback, paho takes twice as long for any message.
         self._paho.on_publish = self._on_publish
-        waiting = self._unacknowledged[message_id] = asyncio.get_running_loop().create_future()
+        waiting = self._unacknowledged[message_id] = asyncio.Future[str | None]()
         try:
             return await waiting
         finally:
@@ -198,7 +198,8 @@ class Session:
         while self._arrived:  # outside paho's callback, in which it would hold back our writes
             one = self._arrived.pop(0)
             ids = getattr(one.properties, "SubscriptionIdentifier", ())
-            self._deliver(BrokerMessage(one.topic, one.payload, one.qos, bool(one.retain)), ids)
+            message = BrokerMessage(one.topic, bytes(one.payload), one.qos, bool(one.retain))
+            self._deliver(message, ids)
 
     def _deliver_plain(self, packet: bytes, start: int) -> bool:
         """Nearly all traffic needs no answer, and paho would take ten times as long over it."""

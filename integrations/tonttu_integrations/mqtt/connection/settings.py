@@ -24,6 +24,10 @@ class Announcement:
     retain: bool = False
 
 
+HELLO = Announcement("homeassistant/status", "online")
+"""Devices answer it by announcing themselves again."""
+
+
 @dataclass(frozen=True, slots=True)
 class Settings:
     broker: str | None = None
@@ -38,8 +42,9 @@ class Settings:
     client_cert: str | None = None
     client_key: str | None = None
     tls_insecure: bool = False
-    birth_message: Announcement | None = None
+    birth_message: Announcement | None = HELLO
     will_message: Announcement | None = None
+    """None by default: on a shared broker, it would say that Home Assistant has gone."""
 
     @property
     def address(self) -> tuple[str, int]:

@@ -1,0 +1,1 @@
+"""Devices that announce themselves, in Home Assistant's format."""
