@@ -19,6 +19,7 @@ from tonttu.kernel.errors import (
     BadSetting,
     Denied,
     InvalidCall,
+    InvalidFields,
     NeedsApproval,
     UnknownAction,
 )
@@ -209,7 +210,7 @@ class Actions:
         if action is None:
             raise UnknownAction(f"There is no action {name}.{did_you_mean(name, self._actions)}")
         if wants_response and action.response is Response.NONE:
-            raise InvalidCall(f"{name} gives no response.")
+            raise InvalidFields(f"{name} gives no response.")
         given = dict(data)
         aim = {k: given.pop(k) for k in TARGET_KEYS if k in given} if action.targets else None
         if aim and EXCLUDE in given:
@@ -217,11 +218,11 @@ class Actions:
         try:
             fields = action.schema(given)
         except vol.Invalid as error:
-            raise InvalidCall(f"{name}: {explain_all(error)}") from None
+            raise InvalidFields(f"{name}: {explain_all(error)}") from None
         if aim is None:
             return Call(action, fields, caller, wants_response=wants_response)
         if not aim:
-            raise InvalidCall(f"{name} needs a target: one of {', '.join(TARGET_KEYS)}.")
+            raise InvalidFields(f"{name} needs a target: one of {', '.join(TARGET_KEYS)}.")
         target = resolve(aim, self._kernel.states, self._kernel.registry)
         entities = tuple(self._applicable(action, target))
         return Call(action, fields, caller, target, entities, wants_response, given)

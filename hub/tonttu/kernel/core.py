@@ -14,6 +14,7 @@ from tonttu.kernel.spans import Spans
 from tonttu.kernel.states import States
 from tonttu.kernel.store import Stores
 
+STARTING = "homeassistant_start"
 STARTED = "homeassistant_started"
 STOPPING = "homeassistant_stop"
 
@@ -44,6 +45,6 @@ class Kernel:
         self.notices = Notices(self.clock, self.events, self.spans)
 
     def begin_running(self) -> None:
-        self.events.fire("homeassistant_start")
+        self.events.fire(STARTING)
         self.phase = Phase.RUNNING
         self.events.fire(STARTED)

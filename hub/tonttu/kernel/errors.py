@@ -38,6 +38,10 @@ class InvalidCall(ActionError):
     """The data does not fit the action, or its target."""
 
 
+class InvalidFields(InvalidCall):
+    """The data does not fit the action's schema, whatever state the home is in."""
+
+
 class Denied(ActionError):
     """The caller may not do this."""
 

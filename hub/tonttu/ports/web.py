@@ -94,3 +94,14 @@ class WebServer:
     port: int
     url: str
     """The address by which other machines reach it, with no slash at the end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Webhook:
+    """Provided by whoever wants what is sent to `/api/webhook/ID`. The id is the only secret."""
+
+    id: str
+    receive: Callable[[dict[str, Any]], object]
+    """Takes `webhook_id`, `query`, and `json` or `data`."""
+    methods: frozenset[str]
+    local_only: bool = True

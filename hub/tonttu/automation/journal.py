@@ -1,0 +1,56 @@
+"""What one automation or script has stored: its waiting runs, and what its triggers remember."""
+
+import contextlib
+from typing import Any
+
+from tonttu.kernel.errors import StorageError
+from tonttu.kernel.scope import Scope
+
+COLLECTION = "waiting"
+
+
+class Journal:
+    """Each entry holds the fingerprint of the YAML that it belongs to. Stored for good:
+    `{owner, fingerprint, content}` under `OWNER/NAME`."""
+
+    def __init__(self, scope: Scope, fingerprint: str) -> None:
+        self._scope = scope
+        self._store = scope.store(COLLECTION)
+        self._fingerprint = fingerprint
+        self._flush_due = False
+
+    def read(self) -> tuple[dict[str, Any], int]:
+        """The entries by name, and how many were dropped because the YAML has changed."""
+        entries, stale = {}, 0
+        for key, entry in self._store.items():
+            if entry["owner"] != self._scope.id:
+                continue
+            if entry["fingerprint"] == self._fingerprint:
+                entries[key.rpartition("/")[2]] = entry["content"]
+            else:
+                self._store.remove(key)
+                stale += 1
+        return entries, stale
+
+    def put(self, name: str, content: Any, synced: bool = True) -> None:
+        entry = {"owner": self._scope.id, "fingerprint": self._fingerprint, "content": content}
+        self._store.put(f"{self._scope.id}/{name}", entry, synced)
+
+    def remove(self, name: str) -> None:
+        if (key := f"{self._scope.id}/{name}") in self._store:
+            self._store.remove(key, synced=True)
+            self.flush_soon()
+
+    async def flush(self) -> None:
+        # The hub has a notice for a failing disk, and the lights should still go off.
+        with contextlib.suppress(StorageError):
+            await self._scope.clock.instant(self._store.flush())
+
+    def flush_soon(self) -> None:
+        async def flush() -> None:
+            self._flush_due = False
+            await self.flush()
+
+        if not self._flush_due and not self._scope.closed:
+            self._flush_due = True
+            self._scope.spawn(flush())

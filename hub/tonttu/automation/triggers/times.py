@@ -1,0 +1,173 @@
+"""Triggers by the clock: `time`, `time_pattern` and `sun`."""
+
+from collections.abc import Callable
+from datetime import datetime, time, timedelta
+from functools import partial
+from typing import Any
+
+import voluptuous as vol
+from cronsim import CronSim
+
+from tonttu.automation.grace import GRACE_SECONDS, lateness
+from tonttu.automation.moments import local, moment_in, time_or_entity
+from tonttu.automation.syntax import WEEKDAYS, Config, flattened, kind, weekdays
+from tonttu.automation.templates import Template, is_template, template
+from tonttu.automation.triggers.lookout import Lookout
+from tonttu.config import values
+from tonttu.domains import _sun
+from tonttu.kernel.clock import Undo
+from tonttu.kernel.codec import utc
+from tonttu.kernel.errors import InvalidCall
+from tonttu.kernel.explain import Fields, explain_all
+
+NextTime = Callable[[float], float | None]
+"""Gives the first occurrence that is later than a time."""
+
+_PATTERN_UNITS = {"hours": 23, "minutes": 59, "seconds": 59}
+_SUN_EVENTS = {
+    **{event: event for event in ("sunrise", "sunset", "dawn", "dusk")},
+    "solar_noon": "noon",
+    "solar_midnight": "midnight",
+}
+
+
+def recur(lookout: Lookout, next_time: NextTime, fire: Callable[[], object]) -> Undo:
+    """If the clock jumps over occurrences, it fires once, provided that one is still in grace."""
+    scope = lookout.scope.child()
+
+    def arm(after: float) -> None:
+        if (when := next_time(after)) is not None:
+            scope.call_at(when, partial(due, when))
+
+    def due(when: float) -> None:
+        now = scope.clock.now()
+        arm(now)
+        recent = when if now - when <= GRACE_SECONDS else next_time(now - GRACE_SECONDS)
+        if recent is not None and recent <= now:
+            fire()
+        else:
+            lookout.report(f"did not fire: the clock jumped {lateness(now - when)} past its time.")
+
+    arm(scope.clock.now())
+    return scope.close
+
+
+def _next_at(
+    lookout: Lookout, moment: datetime | time, offset: timedelta, after: float
+) -> float | None:
+    if isinstance(moment, datetime):
+        candidates = [moment.timestamp() + offset.total_seconds()]
+    else:
+        # A time that comes twice means its first; one that is skipped comes an hour later.
+        start, zone = local(lookout.scope, after) - offset, lookout.scope.home.time_zone
+        days = (start.date() + timedelta(count) for count in (-1, 0, 1, 2))
+        candidates = [(datetime.combine(day, moment, zone) + offset).timestamp() for day in days]
+    return next((when for when in candidates if when > after), None)
+
+
+_AT_ENTITY = Fields({vol.Required("entity_id"): time_or_entity, "offset": values.duration})
+
+
+def _at(value: Any) -> Any:
+    if is_template(value):
+        return template(value)
+    return _AT_ENTITY(value) if isinstance(value, dict) else {"entity_id": time_or_entity(value)}
+
+
+def _time(config: Config, lookout: Lookout) -> None:
+    for at in config["at"]:
+        if isinstance(at, Template):
+            try:
+                at = {"entity_id": time_or_entity(at.render(lookout.scope, lookout.variables))}
+            except vol.Invalid as error:
+                raise InvalidCall(explain_all(error)) from None
+        _follow_time(config, lookout, at["entity_id"], at.get("offset", timedelta()))
+
+
+def _follow_time(config: Config, lookout: Lookout, at: str | time, offset: timedelta) -> None:
+    scope = lookout.scope
+    entity_id = at if isinstance(at, str) else None
+    cancel: Undo | None = None
+
+    def fire() -> None:
+        now = local(scope)
+        if WEEKDAYS[now.weekday()] in config.get("weekday", WEEKDAYS):
+            # Whoever set the helper has set this off.
+            state = scope.states.get(entity_id) if entity_id else None
+            description = f"time set in {entity_id}" if entity_id else "time"
+            facts = {"now": now, "entity_id": entity_id, "description": description}
+            lookout.fire(facts, state.cause.caller if state and state.cause else None)
+
+    def schedule(_: object = None) -> None:
+        nonlocal cancel
+        if cancel:
+            cancel()
+        if moment := (moment_in(scope, scope.states.get(at)) if isinstance(at, str) else at):
+            cancel = recur(lookout, partial(_next_at, lookout, moment, offset), fire)
+
+    schedule()
+    if entity_id:
+        scope.watch([entity_id], schedule)
+
+
+def _pattern(highest: int, value: Any) -> str:
+    """As a field of a cron expression."""
+    text = values.string(value).strip()
+    digits, stepped = text.removeprefix("/"), text.startswith("/")
+    if text == "*":
+        return text
+    if not (digits.isascii() and digits.isdigit() and stepped <= int(digits[:9]) <= highest):
+        raise vol.Invalid(f"expected '*', a number up to {highest}, or a step such as '/5'")
+    return f"*/{int(digits)}" if stepped else str(int(digits))
+
+
+def _time_pattern(config: Config, lookout: Lookout) -> None:
+    scope = lookout.scope
+    minutes = config.get("minutes", "0" if "hours" in config else "*")
+    cron = f"{config.get('seconds', '0')} {minutes} {config.get('hours', '*')} * * *"
+    recur(
+        lookout,
+        lambda after: next(CronSim(cron, local(scope, after))).timestamp(),
+        lambda: lookout.fire({"now": local(scope), "description": "time pattern"}),
+    )
+
+
+def signed_offset(config: Config) -> timedelta:
+    offset: timedelta = config.get("offset", timedelta())
+    return -offset if config.get("offset_type") == "before" else offset
+
+
+def _sun_event(event: str | None, config: Config, lookout: Lookout) -> None:
+    name, offset = event or config["event"], signed_offset(config)
+
+    def next_time(after: float) -> float | None:
+        # A second on, for a timestamp does not keep every microsecond of the last event.
+        moment = _sun.next_event(lookout.scope.home, name, utc(after + 1), offset)
+        return moment.timestamp() if moment else None
+
+    facts = {"event": name, "offset": offset, "description": f"sun event {name}"}
+    recur(lookout, next_time, lambda: lookout.fire(dict(facts)))
+
+
+OFFSET_FIELDS = {"offset": values.duration, "offset_type": values.one_of(("before", "after"))}
+
+KINDS = {
+    "time": kind(_time, {vol.Required("at"): values.list_of(_at), "weekday": weekdays}),
+    "time_pattern": kind(
+        _time_pattern,
+        {unit: partial(_pattern, highest) for unit, highest in _PATTERN_UNITS.items()},
+        values.at_least_one(*_PATTERN_UNITS),
+    ),
+    "sun": flattened(
+        kind(
+            partial(_sun_event, None),
+            {vol.Required("event"): values.one_of(("sunrise", "sunset")), **OFFSET_FIELDS},
+        )
+    ),
+    **{
+        f"sun.{name}": flattened(
+            kind(partial(_sun_event, event), {**OFFSET_FIELDS, "type": values.one_of(["civil"])})
+        )
+        for name, event in _SUN_EVENTS.items()
+    },
+}

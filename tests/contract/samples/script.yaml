@@ -1,0 +1,4 @@
+script:
+  ring:
+    sequence:
+      - event: ring
