@@ -47,9 +47,9 @@ def _level(value: Any) -> int | None:
     return logging.getLevelNamesMapping().get(name.upper())
 
 
-PROGRAM_FIELDS = {
+PROGRAM_FIELDS: dict[Any, Any] = {
     "variables": assignments,
-    "mode": vol.All(values.one_of(Mode), Mode),
+    "mode": vol.All(values.one_of(Mode), vol.Coerce(Mode)),
     "max": values.integer(1, MAX_RUNS),
     "max_exceeded": _level,
     "skip_approval": values.boolean,

@@ -51,7 +51,7 @@ class Rule(Item):
     def install(self) -> None:
         super().install()
         self.runner.name = self.entity_id or self.runner.name
-        self.scope.defer(lambda: self._cancel_save and self.save())
+        self.scope.defer(lambda: self.save() if self._cancel_save else None)
         stored, stale = self.runner.journal.read()
         if stale:
             self.runner.report(
@@ -59,7 +59,7 @@ class Rule(Item):
             )
         self.begin(stored.pop(TRIGGERS, {}))
         if stored:
-            self.scope.when_running(lambda: (self.runner.resume(stored), self.write()))
+            self.scope.when_running(lambda: self._resume(stored))
 
     def begin(self, remembered: dict[str, Any]) -> None:
         """Called once it has its entity id, with what its triggers had stored."""
@@ -96,6 +96,10 @@ class Rule(Item):
             self._cancel_save = None
         self.kept["last_triggered"] = self.last_triggered and self.last_triggered.timestamp()
         self.scope.store().put(self.scope.id, self.kept)
+
+    def _resume(self, stored: dict[str, Any]) -> None:
+        self.runner.resume(stored)
+        self.write()
 
     def _started(self, run: Run) -> None:
         self.last_triggered = utc(run.began)

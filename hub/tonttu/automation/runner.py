@@ -200,8 +200,9 @@ class Runner:
     def resume(self, stored: dict[str, Any]) -> None:
         """Take up the runs that `keep` stored, by their ids. For a hub that is running."""
         self._resumed_at = self.scope.clock.monotonic()
-        thawed = sorted(([*thaw(one), key] for key, one in stored.items()), key=_by_age)
-        for began, caller, variables, marks, response, skip_approval, run_id in thawed:
+        thawed = {run_id: thaw(one) for run_id, one in stored.items()}
+        for run_id in sorted(thawed, key=lambda key: (thawed[key][0], key)):
+            began, caller, variables, marks, response, skip_approval = thawed[run_id]
             run = self.prepare(variables, caller)
             run.id, run.began, run.marks, run.response = run_id, began, marks, response
             run.skip_approval = skip_approval
@@ -236,7 +237,3 @@ class Runner:
             # Those who wait for it must not take the hub's stopping for its end.
             for one in (run, *(run.callers() if self.scope.phase is Phase.STOPPING else ())):
                 one.halt(keep=True)
-
-
-def _by_age(stored: list[Any]) -> tuple[float, str]:
-    return stored[0], stored[-1]

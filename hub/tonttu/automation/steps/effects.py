@@ -114,7 +114,7 @@ async def _await_devices(strand: Strand, data: dict[str, Any], domain: str) -> N
     if not all_back():
         woken = asyncio.Event()
         with contextlib.closing(scope.child()) as part:
-            part.watch(expected, lambda _: all_back() and woken.set())
+            part.watch(expected, lambda _: woken.set() if all_back() else None)
             part.call_later(patience, woken.set)
             await woken.wait()
         strand.run.ensure_going()
@@ -209,7 +209,7 @@ async def _fire(config: Config, strand: Strand, note: Note) -> None:
     if note.path in run.marks:
         await _rejoin(strand, note, needs_response=False)
         return
-    data = {}
+    data: dict[str, Any] = {}
     for key in ("event_data", "event_data_template"):
         try:
             data.update(config[key].render(scope, strand.variables) if key in config else ())

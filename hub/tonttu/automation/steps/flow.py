@@ -195,7 +195,7 @@ def condition_step(node: dict[str, Any]) -> partial[Any]:
 
 def kinds(steps: Callable[[Any], Steps]) -> dict[str, Validator]:
     """`steps` compiles the lists inside."""
-    named = {"alias": values.string, "note": values.string}
+    named: dict[Any, Any] = {"alias": values.string, "note": values.string}
     option = Fields(
         {vol.Required("conditions"): conditions, vol.Required("sequence"): steps, **named}
     )

@@ -64,8 +64,12 @@ class Triggers:
             for index, trigger in enumerate(self.items):
                 _arm(trigger, str(index), part, variables, on_fire, memo or Memo())
 
+        def starting(_: object) -> None:
+            stop()
+            arm_all()
+
         if scope.phase is Phase.STARTING:
-            stop: Undo = part.listen(STARTING, lambda _: (stop(), arm_all()))
+            stop = part.listen(STARTING, starting)
         else:
             arm_all()
         return part.close

@@ -25,10 +25,8 @@ def _contains(data: Any, wanted: Any) -> bool:
 
 def _event(config: Config, lookout: Lookout) -> None:
     scope, variables = lookout.scope, lookout.variables
-    data, context = (
-        config[key].render(scope, variables) if key in config else {}
-        for key in ("event_data", "context")
-    )
+    data = config["event_data"].render(scope, variables)
+    context = config["context"].render(scope, variables)
 
     def heard(event: Event) -> None:
         if not _contains(event.data, data):
@@ -49,13 +47,14 @@ def _homeassistant(config: Config, lookout: Lookout) -> None:
         if run := lookout.fire({"event": "shutdown", "description": "the hub stopping"}):
             await run
 
-    def started() -> None:
+    def started(_: Event) -> None:
+        stop()
         lookout.fire({"event": "start", "description": "the hub starting"})
 
     if config["event"] == "shutdown":
         lookout.scope.provide(Farewell, Farewell(stopping))
     elif lookout.scope.phase is Phase.STARTING:
-        stop = lookout.scope.listen(STARTED, lambda _: (stop(), started()))
+        stop = lookout.scope.listen(STARTED, started)
 
 
 def _tag(config: Config, lookout: Lookout) -> None:
@@ -85,8 +84,8 @@ KINDS = {
         _event,
         {
             vol.Required("event_type"): values.list_of(template),
-            "event_data": _PATTERN,
-            "context": _PATTERN,
+            vol.Required("event_data", default=None): _PATTERN,
+            vol.Required("context", default=None): _PATTERN,
         },
     ),
     "homeassistant": kind(

@@ -105,7 +105,8 @@ class Lookout:
 
     def fire(self, facts: Facts, caller: Caller | None = None) -> Awaitable[Any] | None:
         cause = current_span.get()
-        return self._deliver(Firing({"trigger": facts}, cause, caller or (cause and cause.caller)))
+        caller = caller or (cause.caller if cause else None)
+        return self._deliver(Firing({"trigger": facts}, cause, caller))
 
     # States
 
