@@ -1,8 +1,10 @@
 """Small entities and integrations for testing the hub itself."""
 
+import contextlib
 import textwrap
 
 from tonttu.domains.switch import Switch
+from tonttu.testing import eventually
 
 
 class Plug(Switch):
@@ -28,3 +30,15 @@ def local_integration(domain, code, manifest=""):
         f"integrations/{domain}/manifest.yaml": f"name: {domain}\ndescription: Test.\n{manifest}",
         f"integrations/{domain}/__init__.py": head + textwrap.dedent(code),
     }
+
+
+async def becomes(hub, entity_id, state=None, **attributes):
+    """Wait until a device has brought an entity to this state, and these attributes."""
+
+    def shown():
+        now = hub.kernel.states.get(entity_id)
+        return now and (state and now.state, {key: now.attributes.get(key) for key in attributes})
+
+    with contextlib.suppress(AssertionError):
+        await eventually(lambda: shown() == (state, attributes))
+    assert shown() == (state, attributes), hub.get(entity_id).as_dict()
