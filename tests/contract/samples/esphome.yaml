@@ -1,0 +1,2 @@
+esphome:
+  desk: {host: 127.0.0.1, port: $PORT}
