@@ -25,6 +25,7 @@ _RELOADABLE = (
     "scene",
     "schedule",
     "script",
+    "shell_command",
     "template",
     "timer",
     "zone",

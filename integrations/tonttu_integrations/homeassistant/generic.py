@@ -1,11 +1,12 @@
 """`homeassistant.turn_on` and its kin, which hand each entity to its own domain's action."""
 
+import inspect
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from tonttu.integration import Action, ActionError, Call, Entity, Risk, Scope, entity_action
-from tonttu.kernel.actions import ANY_DOMAIN
+from tonttu.integration import Action, ActionError, Call, Entity, Risk, Scope
+from tonttu.kernel.actions import ANY_DOMAIN, run_all
 
 
 def generic_actions(scope: Scope) -> Iterator[Action]:
@@ -19,11 +20,11 @@ def generic_actions(scope: Scope) -> Iterator[Action]:
             targets=ANY_DOMAIN,
             deadline=None,
         )
-    yield entity_action(
+    yield Action(
         "homeassistant.update_entity",
+        partial(_update, scope),
         risk=Risk.WRITE,
         description="Have entities fetch their state now.",
-        method=_update,
         targets=ANY_DOMAIN,
     )
 
@@ -57,6 +58,12 @@ async def _pass_on(scope: Scope, verb: str, call: Call) -> None:
         raise failures[0]
 
 
-def _update(entity: Entity, _: Call) -> object:
-    """An entity that polls has an `update()`; one that is told of changes has nothing to do."""
-    return getattr(entity, "update", entity.write)()
+async def _update(scope: Scope, call: Call) -> None:
+    """Unavailable entities too, which `call.entities` leaves out: they need it most."""
+
+    async def update(entity: Entity) -> None:
+        # One that polls has an `update()`; one that is told of changes has nothing to fetch.
+        if inspect.isawaitable(result := getattr(entity, "update", entity.write)()):
+            await result
+
+    await run_all(map(update, filter(None, map(scope.entities.get, call.target.entity_ids))))
