@@ -12,6 +12,7 @@ import voluptuous as vol
 
 from tonttu.config.nodes import Bare, Rendered
 from tonttu.config.validation import Validator
+from tonttu.kernel.actions import Risk
 from tonttu.kernel.caller import Role
 from tonttu.kernel.explain import Fields
 from tonttu.kernel.names import did_you_mean, is_entity_id
@@ -290,6 +291,11 @@ def language(value: Any) -> str:
 @described(type="string", enum=[str(one) for one in Role])
 def role(value: Any) -> Role:
     return Role[one_of(map(str, Role))(value).upper()]
+
+
+@described(type="string", enum=[str(one) for one in Risk])
+def risk(value: Any) -> Risk:
+    return Risk[one_of(map(str, Risk))(value).upper()]
 
 
 def at_least_one(*keys: str) -> Validator:

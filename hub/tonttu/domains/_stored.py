@@ -1,5 +1,6 @@
 """What the helpers share: a key in the YAML, a name, and a value that outlives the process."""
 
+from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
@@ -50,9 +51,9 @@ class Stored(Helper, Generic[T]):
     def initial(self) -> T | None:
         return self.config.get("initial")
 
+    @abstractmethod
     def fit(self, kept: T | None) -> T:
         """The nearest value that the present settings allow, or with None the default."""
-        raise NotImplementedError
 
     @property
     def state(self) -> str | None:

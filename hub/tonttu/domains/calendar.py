@@ -1,6 +1,7 @@
 """A calendar. It is on during an event, and its attributes tell of that one or the next."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from enum import IntFlag
@@ -40,9 +41,9 @@ class Calendar(Entity):
     upcoming: Sequence[CalendarEvent] = ()
     """The next few events, by their start, with those that are under way."""
 
+    @abstractmethod
     async def events(self, start: datetime, end: datetime) -> list[CalendarEvent]:
         """Those that overlap the range, by their start."""
-        raise NotImplementedError
 
     def _current(self) -> tuple[CalendarEvent, datetime, datetime] | None:
         for event in self.upcoming:

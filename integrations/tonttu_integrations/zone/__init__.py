@@ -6,6 +6,7 @@ import voluptuous as vol
 
 from tonttu.config.validation import each
 from tonttu.domains._zones import in_zone
+from tonttu.domains.device_tracker import DeviceTracker
 from tonttu.integration import Change, Entity, Fields, Scope, values
 from tonttu.kernel.names import slug
 
@@ -71,3 +72,6 @@ async def setup(scope: Scope, configs: list[dict[str, Any]]) -> None:
         scope.add_entity(zone)
         zone.count(scope)
     scope.watch(None, changed)
+    for entity in scope.entities:
+        if isinstance(entity, DeviceTracker):  # it may be in a zone that is new, or has moved
+            entity.write()

@@ -1,0 +1,50 @@
+"""An action that sends an HTTP request. Its data are the templates' variables."""
+
+from typing import Any
+
+import orjson
+import voluptuous as vol
+
+from tonttu.automation.request import REQUEST_FIELDS, send
+from tonttu.automation.templates.pieces import pieces
+from tonttu.config.nodes import plain
+from tonttu.integration import Action, ActionError, Call, Fields, Response, Scope, values
+from tonttu.kernel.names import slug
+
+SCHEMA = Fields(
+    {
+        **REQUEST_FIELDS,
+        vol.Required("url"): pieces,
+        "payload": pieces,
+        "content_type": values.string,
+        "skip_url_encoding": values.boolean,
+        "description": values.string,
+        vol.Optional("risk", default="dangerous"): values.risk,
+    }
+)
+
+
+async def setup(scope: Scope, config: dict[str, Any]) -> None:
+    async def request(call: Call) -> dict[str, Any]:
+        reply = await send(scope, config, plain(call.data))
+        if reply.status >= 400:  # as in Home Assistant, a rule goes on and may look at `status`
+            scope.log.warning("The server answered with status %d", reply.status)
+        content: Any = reply.text
+        if call.wants_response and reply.content_type == "application/json":
+            try:
+                content = orjson.loads(reply.text or "null")
+            except orjson.JSONDecodeError as error:
+                raise ActionError(f"The answer is not valid JSON: {error}.") from None
+        return {"content": content, "status": reply.status, "headers": reply.headers}
+
+    scope.add_action(
+        Action(
+            f"rest_command.{slug(scope.id)}",
+            request,
+            dict,
+            config["risk"],
+            config.get("description", f"Send the web request '{scope.id}'."),
+            response=Response.OPTIONAL,
+            deadline=None,
+        )
+    )

@@ -1,0 +1,2 @@
+owntracks:
+  users: {mia: correct-horse-battery}

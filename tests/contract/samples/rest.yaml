@@ -1,0 +1,3 @@
+rest:
+  - resource: http://127.0.0.1:$PORT/
+    sensor: [{name: Price}]

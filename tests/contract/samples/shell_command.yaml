@@ -1,0 +1,2 @@
+shell_command:
+  greet: echo hello
