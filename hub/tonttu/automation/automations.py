@@ -9,14 +9,15 @@ import voluptuous as vol
 
 from tonttu.automation.conditions import Conditions, conditions
 from tonttu.automation.expressions import Assignments, assignments
+from tonttu.automation.journal import TRIGGERS
 from tonttu.automation.loops import break_chain
 from tonttu.automation.program import PROGRAM_FIELDS, Program, program_of
-from tonttu.automation.rule import TRIGGERS, Rule
+from tonttu.automation.rule import Rule
 from tonttu.automation.run import Run, calling
 from tonttu.automation.steps import steps
 from tonttu.automation.syntax import mapping, respelt
 from tonttu.automation.trace import Outcome
-from tonttu.automation.triggers import Firing, Memo, Triggers, triggers
+from tonttu.automation.triggers import Firing, Triggers, triggers
 from tonttu.config import values
 from tonttu.config.nodes import plain
 from tonttu.kernel.actions import Call, Risk
@@ -136,21 +137,12 @@ class Automation(Rule):
         self.write()
 
     def _attach(self, remembered: dict[str, Any]) -> None:
-        journal = self.runner.journal
-
-        def save() -> None:
-            if remembered:
-                journal.put(TRIGGERS, remembered)
-                journal.flush_soon()
-            else:
-                journal.remove(TRIGGERS)
-
         try:
             variables = self.config.trigger_variables.fill(self.scope, self.variables({}))
         except TonttuError as error:
             self.runner.report("failed", f"cannot work out its 'trigger_variables'. {error}")
             return
-        memo = Memo(remembered, save)
+        memo = self.runner.journal.memo(remembered)
         self._detach = self.config.triggers.attach(self.scope, variables, self._fired, memo)
 
     def _fired(self, firing: Firing) -> Awaitable[str | None]:

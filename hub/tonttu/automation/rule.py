@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from tonttu.automation.journal import TRIGGERS
 from tonttu.automation.program import Mode, Program
 from tonttu.automation.run import Run
 from tonttu.automation.runner import Runner
@@ -17,8 +18,6 @@ from tonttu.kernel.scope import Scope
 
 SAVE_SECONDS = 15 * 60.0
 """How long `last_triggered` may stay in memory alone, so that a plain run writes nothing."""
-TRIGGERS = "triggers"
-"""The journal's entry that is not a run."""
 
 
 class Item(Entity):

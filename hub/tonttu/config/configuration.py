@@ -177,9 +177,7 @@ class _Planner:
         if domain not in schemas:
             hint = did_you_mean(domain, schemas)
             raise BadSetting(f"'{name}' is not a platform for '{domain}'.{hint}")
-        node = Map.at(item.origin)
-        for key in [key for key in item.node if key != "platform"]:
-            node.put(key, item.node[key], item.node.origins[key])
+        node = item.node.without("platform")
         config = check(schemas[domain], node, item.origin, self._report)
 
         def setup(scope: Scope, config: Any) -> Awaitable[None]:

@@ -66,6 +66,13 @@ class Map(dict[Any, Any]):
         self[key] = value
         self.origins[key] = origin
 
+    def without(self, *keys: str) -> Map:
+        """A copy."""
+        rest = Map.at(self.origin)
+        for key in [key for key in self if key not in keys]:
+            rest.put(key, self[key], self.origins[key])
+        return rest
+
 
 class Seq(list[Any]):
     origin: Origin

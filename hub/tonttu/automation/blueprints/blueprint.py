@@ -99,7 +99,7 @@ class Blueprint:
     def read(cls, node: Any, origin: Origin, report: Report) -> "Blueprint":
         """Raises `Rejected` once the problems are reported."""
         about = check(_FILE, node, origin, report)["blueprint"]
-        body = without(node, "blueprint")
+        body = node.without("blueprint")
         inputs = about["input"]
         unknown = [one for one in walk(body) if isinstance(one, Input) and one.name not in inputs]
         for one in unknown:
@@ -129,13 +129,6 @@ class Blueprint:
         """A copy of the body, in which every value still knows its file and line."""
         body: Map = _filled(self.body, inputs)
         return body
-
-
-def without(node: Map, *keys: str) -> Map:
-    rest = Map.at(node.origin)
-    for key in [key for key in node if key not in keys]:
-        rest.put(key, node[key], node.origins[key])
-    return rest
 
 
 def _filled(node: Any, inputs: Mapping[str, Any]) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import voluptuous as vol
 
 import tonttu_blueprints
-from tonttu.automation.blueprints.blueprint import Blueprint, without
+from tonttu.automation.blueprints.blueprint import Blueprint
 from tonttu.config import values
 from tonttu.config.files import Files
 from tonttu.config.nodes import Map, Problem, origin_of
@@ -67,10 +67,10 @@ def expand(domain: str, node: Any, files: Files) -> Any:
     inputs = blueprint.with_defaults(use["input"])
     if missing := [name for name in blueprint.inputs if name not in inputs]:
         raise vol.Invalid(f"the blueprint needs a value for: {', '.join(missing)}", [_KEY])
-    own = without(node, _KEY)
+    own = node.without(_KEY)
     # `triggers:` replaces the blueprint's `trigger:`, and the other way round.
     spellings = [one for key in map(str, own) for one in (f"{key}s", key.removesuffix("s"))]
-    item = without(blueprint.filled(inputs), *spellings)
+    item = blueprint.filled(inputs).without(*spellings)
     item.origin = node.origin
     for key, value in own.items():
         item.put(key, value, own.origins[key])
