@@ -57,7 +57,7 @@ class Hub:
             self.kernel = Kernel(configuration.home, self._clock, stores)
             self.kernel.ports.provide(Database, database, "tonttu")
             self.kernel.ports.provide(Control, self, "tonttu")
-            self.supervisor = Supervisor(self.kernel, self._advise)
+            self.supervisor = Supervisor(self.kernel, self.advise)
             stack.push_async_callback(self._stop)
             async with self._applying:
                 await self._apply(configuration)
@@ -85,6 +85,15 @@ class Hub:
     def request_stop(self, restart: bool = False) -> None:
         self.restart_requested = restart
         self.stop_requested.set()
+
+    def advise(self, port: Port[Any]) -> str:
+        offers = [one.domain for one in self.loader if port.__name__ in one.manifest.provides]
+        if configured := [domain for domain in offers if domain in self.components]:
+            if notices := [one for one in map(self.kernel.notices.get, configured) if one]:
+                return f"{notices[0].message} {notices[0].cure}".strip()
+            return f"See whether {' or '.join(configured)} has a notice."
+        keys = " or ".join(f"'{domain}:'" for domain in offers)
+        return f"Add {keys} to the configuration." if keys else ""
 
     def _claim_folder(self) -> contextlib.AbstractContextManager[object]:
         data_dir = self.config_dir / DATA_FOLDER
@@ -136,13 +145,6 @@ class Hub:
                 notices.clear(notice.id)
         for notice_id, problem in wanted.items():
             notices.post(self.kernel.spans.redact(notice_id), "configuration", str(problem))
-
-    def _advise(self, port: Port[Any]) -> str:
-        offers = [one.domain for one in self.loader if port.__name__ in one.manifest.provides]
-        if configured := [domain for domain in offers if domain in self.components]:
-            return f"See whether {' or '.join(configured)} has a notice."
-        keys = " or ".join(f"'{domain}:'" for domain in offers)
-        return f"Add {keys} to the configuration." if keys else ""
 
     def _report_storage(self, error: StorageError | None) -> None:
         if error is None:

@@ -1,9 +1,10 @@
 """Running the hub itself. The hub provides this port."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 from tonttu.config.nodes import Problem
 from tonttu.kernel.loader import Loader
+from tonttu.kernel.ports import Port
 
 
 class Control(Protocol):
@@ -22,3 +23,6 @@ class Control(Protocol):
         """Read the files, and restart the instances whose settings changed."""
 
     def request_stop(self, restart: bool = False) -> None: ...
+
+    def advise(self, port: Port[Any]) -> str:
+        """Why nothing provides the port, or how to get something that does."""
