@@ -1,0 +1,100 @@
+"""The speech ports, served by a Wyoming server: one on another host, or a child of ours.
+
+Each request has a connection of its own, so hanging up cancels it, and a server that has been
+away needs no reconnecting.
+"""
+
+import contextlib
+from collections import OrderedDict
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from wyoming.asr import Transcribe
+from wyoming.audio import AudioStart, AudioStop
+from wyoming.event import Event
+from wyoming.tts import Synthesize, SynthesizeVoice
+
+from tonttu.kernel.clock import Clock
+from tonttu.ports.speech import Sound, SpeechError
+from tonttu.voice.audio import format_of
+from tonttu.voice.protocol import Dial, Link, cause_of, chunks_of, sound_of
+
+ANSWER_SECONDS = 60.0
+MAX_CLAUSE_SECONDS = 120
+SHORT_CHARACTERS = 80
+CACHE_BYTES = 4 << 20
+"""For the sound of short clauses, about 90 s of it. The one unused for longest goes first."""
+
+_AUDIO = ("audio-chunk", "audio-stop")
+
+
+@dataclass(frozen=True, slots=True)
+class Server:
+    title: str
+    dial: Dial
+    clock: Clock
+
+    @contextlib.asynccontextmanager
+    async def connection(self) -> AsyncIterator[Link]:
+        try:
+            with contextlib.closing(await self.dial()) as link:
+                yield link
+        except OSError as error:
+            raise SpeechError(f"{self.title} failed: {cause_of(error)}.") from None
+
+    async def next(self, link: Link, *types: str) -> Event:
+        async with self.clock.timeout(ANSWER_SECONDS):
+            while (event := await link.read()).type not in types:
+                if event.type == "error":
+                    raise ConnectionError(f"{event.data.get('text')!s:.300}")
+        return event
+
+
+class Recogniser:
+    def __init__(self, server: Server, languages: Collection[str] = ()) -> None:
+        self._server = server
+        self._languages = languages
+
+    async def transcribe(self, speech: Sound, language: str, names: Sequence[str]) -> str:
+        request = Transcribe(language=self._as_offered(language), transcript_names=list(names))
+        async with self._server.connection() as link:
+            link.send(request, AudioStart(*format_of(speech)), *chunks_of(speech), AudioStop())
+            transcript = await self._server.next(link, "transcript")
+        return str(transcript.data.get("text") or "").strip()
+
+    def _as_offered(self, tag: str) -> str:
+        """One server calls it `zh`, and the next `zh-CN` or `zh_CN`."""
+        base = tag.partition("-")[0]
+        kin = {one.replace("_", "-"): one for one in self._languages}
+        kin = {key: one for key, one in kin.items() if key.partition("-")[0] == base}
+        return kin.get(tag) or kin.get(base) or next(iter(kin.values()), base)
+
+
+class Synthesizer:
+    def __init__(self, server: Server, voice_for: Callable[[str], SynthesizeVoice | None]) -> None:
+        self._server = server
+        self._voice_for = voice_for
+        self._cache: OrderedDict[tuple[str, str], tuple[int, list[Sound]]] = OrderedDict()
+
+    async def synthesize(self, text: str, language: str) -> AsyncGenerator[Sound, None]:
+        key = text, language
+        if known := self._cache.get(key):
+            self._cache.move_to_end(key)
+            for sound in known[1]:
+                yield sound
+            return
+        sounds, seconds = [], 0.0
+        async with self._server.connection() as link:
+            link.send(Synthesize(text, self._voice_for(language)))
+            while (chunk := await self._server.next(link, *_AUDIO)).type != "audio-stop":
+                if not chunk.payload:
+                    continue
+                sounds.append(sound_of(chunk))
+                seconds += sounds[-1].seconds
+                if seconds > MAX_CLAUSE_SECONDS:
+                    raise ConnectionError(f"it sent over {MAX_CLAUSE_SECONDS} s for one sentence")
+                yield sounds[-1]
+        if sounds and len(text) <= SHORT_CHARACTERS:
+            self._cache[key] = sum(len(sound.pcm) for sound in sounds), sounds
+            while sum(size for size, _ in self._cache.values()) > CACHE_BYTES:
+                self._cache.popitem(last=False)

@@ -1,0 +1,3 @@
+name: Piper
+description: Text into speech, on this machine.
+provides: [TextToSpeech]

@@ -1,0 +1,1 @@
+assist_pipeline:

@@ -1,0 +1,1 @@
+piper: {voice: en_US-ljspeech-medium}

@@ -1,0 +1,1 @@
+whisper: {model: openai/whisper-base}

@@ -1,0 +1,2 @@
+wyoming:
+  desk: {host: 127.0.0.1, port: $PORT}
