@@ -245,6 +245,8 @@ class Actions:
             result = _run_divided(own, proxies) if proxies else call.action.handler(call)
             if inspect.isawaitable(result):
                 result = await self._within_deadline(call.action, result)
+            if len(call.entities) < len(call.target.entity_ids):
+                self._raise_outage(call)
             if call.action.response is Response.NONE:
                 return None
             span.data["result"] = result
@@ -257,6 +259,12 @@ class Actions:
         except TimeoutError:
             after = f" after {action.deadline:g} s" if limit.expired() else ""
             raise ActionError(f"{action.name} timed out{after}.") from None
+
+    def _raise_outage(self, call: Call) -> None:
+        for entity in filter(None, map(self._kernel.entities.get, call.target.named)):
+            is_skipped = call.action.targets in (entity.domain, ANY_DOMAIN)
+            if is_skipped and entity not in call.entities and entity.outage:
+                raise ActionError(f"{entity.entity_id} cannot be reached. {entity.outage}")
 
     def _applicable(self, action: Action, target: Target) -> Iterator[Entity]:
         for entity_id in target.entity_ids:

@@ -63,6 +63,14 @@ class Entity:
         """What seldom changes, such as a unit or a list of modes. Read again by `refresh()`."""
         return None
 
+    @property
+    def outage(self) -> str | None:
+        """Why the hub cannot reach it, if the fault is not the device's, such as a lost broker.
+
+        An action skips what is unavailable. With an outage, one that names it then fails.
+        """
+        return None
+
     def risk(self, action: str, declared: Risk) -> Risk:
         """The risk of an action on this very entity: a garage door is not a blind."""
         return declared
