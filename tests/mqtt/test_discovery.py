@@ -10,13 +10,6 @@ PLUG = "homeassistant/switch/plug/config"
 ORIGIN = {"name": "Test"}
 
 
-@pytest.fixture
-async def hub(start_hub, mosquitto):
-    hub = await start_hub(mosquitto.yaml)
-    await mosquitto.sync(hub)
-    return hub
-
-
 def plug(**more):
     device = {"ids": "p1", "name": "Plug"}
     topics = {"~": "plug", "cmd_t": "~/set", "stat_t": "~"}

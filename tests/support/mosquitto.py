@@ -12,8 +12,10 @@ import json
 import os
 import secrets
 import shutil
+import signal
 import socket
 import subprocess
+from pathlib import Path
 
 import paho.mqtt.client as paho
 import pytest
@@ -163,3 +165,39 @@ async def mosquitto(tmp_path_factory):
         yield broker
     finally:
         broker.kill()
+
+
+class Embedded(Peer):
+    """A hub's own broker, with one client that may use every topic."""
+
+    def __init__(self):
+        super().__init__(free_port())
+        self.yaml = f"mqtt: {{listen: 127.0.0.1, port: {self.port}}}\n"
+
+    async def join(self, hub):
+        self.login = await self.create_login(hub, "tests")
+        await self.connect(*self.login)
+        await self.sync(hub)
+
+    async def create_login(self, hub, name, **limits):
+        login = await hub.call("mqtt.create_login", {"name": name, **limits})
+        return login["username"], login["password"]
+
+    def kill(self):
+        """Only the child of this process that holds this broker's port."""
+        listening = f"0100007F:{self.port:04X} 00000000:0000 0A"
+        [row] = [one for one in Path("/proc/net/tcp").read_text().splitlines() if listening in one]
+        for children in Path("/proc/self/task").glob("*/children"):
+            for pid in children.read_text().split():
+                held = (os.path.realpath(fd) for fd in Path(f"/proc/{pid}/fd").iterdir())
+                if any(one.endswith(f"socket:[{row.split()[9]}]") for one in held):
+                    os.kill(int(pid), signal.SIGKILL)
+                    return
+        raise AssertionError("no child of this process listens there")
+
+
+@pytest.fixture
+async def embedded():
+    broker = Embedded()
+    yield broker
+    broker.disconnect()

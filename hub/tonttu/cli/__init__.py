@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tonttu.cli import accounts, discover, running, voice
+from tonttu.cli import accounts, discover, mqtt, running, voice
 from tonttu.kernel.errors import TonttuError
 
 app = typer.Typer(
@@ -18,6 +18,7 @@ app.add_typer(running.commands)
 app.add_typer(accounts.commands)
 app.add_typer(voice.commands)
 app.add_typer(discover.commands, name="discover")
+app.add_typer(mqtt.commands, name="mqtt")
 
 
 def main() -> None:

@@ -7,8 +7,11 @@ from tonttu.integration import BadSetting, Scope
 from tonttu.ports.broker import Broker, DeviceTriggers
 
 from .connection.client import Client
+from .connection.settings import Settings
 from .discovery.announcements import Announcements
 from .discovery.things import Things
+from .embedded.actions import login_actions
+from .embedded.keeper import Keeper
 from .entities.link import Link
 from .publish import publish_action
 from .schema import MqttConfig, Written, schema
@@ -21,9 +24,7 @@ SCHEMA = schema
 
 
 async def setup(scope: Scope, config: MqttConfig) -> None:
-    settings = config.connection
-    tls = await asyncio.to_thread(settings.tls_context, scope.home.config_dir)
-    client = Client(scope, settings, tls)
+    client = await _client(scope, config.connection)
     link = Link(scope, client)
     scope.provide(Broker, client)
     scope.provide(DeviceTriggers, Triggers(link, "mqtt"))
@@ -36,6 +37,17 @@ async def setup(scope: Scope, config: MqttConfig) -> None:
     with contextlib.suppress(TimeoutError):
         async with scope.clock.timeout(FIRST_TRY_SECONDS):
             await client.tried.wait()
+
+
+async def _client(scope: Scope, settings: Settings) -> Client:
+    if settings.broker:
+        tls = await asyncio.to_thread(settings.tls_context, scope.home.config_dir)
+        return Client(scope, settings, tls)
+    keeper = Keeper(scope, settings)
+    await keeper.start()
+    for action in login_actions(keeper, settings):
+        scope.add_action(action)
+    return keeper.client
 
 
 def _add(link: Link, written: Written) -> None:

@@ -32,8 +32,6 @@ class MqttConfig:
     entities: list[Written]
     discovery: bool = True
     discovery_prefix: str = "homeassistant"
-    listen: str | None = None
-    """The address of the embedded broker. Without one, it listens wherever the hub's API does."""
 
 
 def _entity(domain: str, node: Any) -> Written:
@@ -46,7 +44,6 @@ _PART = Fields(
         **FIELDS,
         "discovery": values.boolean,
         "discovery_prefix": topic_name,
-        "listen": values.host,
         **{domain: each(partial(_entity, domain)) for domain in PLATFORMS},
     }
 )

@@ -1,6 +1,7 @@
 """What MQTT allows in a topic."""
 
 import re
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import voluptuous as vol
@@ -18,6 +19,18 @@ _MAX_LEVELS = 64
 
 def has_wildcard(topic: str) -> bool:
     return "+" in topic or "#" in topic
+
+
+def matcher(filters: Iterable[str]) -> Callable[[str], object]:
+    """A test of whether a topic fits any of the filters."""
+    return re.compile("|".join(map(_pattern, filters)) or "(?!)").fullmatch
+
+
+def _pattern(topic_filter: str) -> str:
+    """A filter that starts with a wildcard leaves out the broker's own topics, such as `$SYS`."""
+    pattern = re.escape(topic_filter).replace(r"\+", "[^/]*")
+    pattern = pattern.replace(r"/\#", "(?:/.*)?").replace(r"\#", ".*")
+    return rf"(?!\$){pattern}" if topic_filter[0] in "+#" else pattern
 
 
 @values.described(type="string")

@@ -32,7 +32,8 @@ class Client:
         self._subscriptions = Subscriptions()
         self._session: Session | None = None
         self._watchers: dict[Callable[[], object], None] = {}
-        self._trouble = "The MQTT broker is not connected yet."
+        self.trouble = "The MQTT broker is not connected yet."
+        """Why there is no connection, while there is none."""
         self.tried = asyncio.Event()
         """Set once the first attempt has come out one way or the other."""
 
@@ -58,7 +59,7 @@ class Client:
     ) -> None:
         """With `expiry`, an MQTT 5 broker drops the message after that many seconds."""
         if self._session is None:
-            raise ActionError(f"Nothing was sent to {topic}. {self._trouble}")
+            raise ActionError(f"Nothing was sent to {topic}. {self.trouble}")
         self._subscriptions.flush()  # whoever subscribed before asking must hear the answer
         data = payload.encode(errors="replace") if isinstance(payload, str) else payload
         await self._session.publish(_checked(topic_name, topic), data, qos, retain, expiry)
@@ -75,15 +76,18 @@ class Client:
                 if isinstance(error, VersionRefused) and self._fall_back():
                     continue
                 cause, cure = _explain(error)
-                self.report(f"No connection to the MQTT broker at {host}:{port}: {cause}.", cure)
+                if self._settings.broker:
+                    self._report(f"the MQTT broker at {host}:{port}: {cause}", cure)
+                else:
+                    self._report(f"the embedded MQTT broker: {cause}", "")
             if clock.monotonic() - began > STEADY_SECONDS + CONNECT_SECONDS:
                 failures = 0
             await clock.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
             failures += 1
 
-    def report(self, trouble: str, cure: str) -> None:
+    def _report(self, cause: str, cure: str) -> None:
         """Say why there is no connection: in a notice, and to whoever publishes meanwhile."""
-        self._trouble = trouble
+        trouble = self.trouble = f"No connection to {cause}."
         self._scope.notice("connection", trouble, f"{cure} Tonttu keeps trying.".strip())
         self._scope.set_status(trouble)
         self.tried.set()

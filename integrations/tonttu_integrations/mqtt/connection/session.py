@@ -145,7 +145,7 @@ class Session:
     def subscribe(self, topics: list[tuple[str, int]], subscription_id: int) -> None:
         properties = None
         if self.has_ids:
-            properties = Properties(PacketTypes.SUBSCRIBE)  # type: ignore[no-untyped-call]
+            properties = Properties(PacketTypes.SUBSCRIBE)
             properties.SubscriptionIdentifier = subscription_id
         self._subscribing[self._paho.subscribe(topics, properties=properties)[1]] = topics
 
@@ -159,7 +159,7 @@ class Session:
             raise ActionError(f"An MQTT message can have at most {self._size_limit} bytes.")
         properties = None
         if expiry is not None and self._is_v5:
-            properties = Properties(PacketTypes.PUBLISH)  # type: ignore[no-untyped-call]
+            properties = Properties(PacketTypes.PUBLISH)
             properties.MessageExpiryInterval = expiry
         if self.stream.transport.get_write_buffer_size() > MAX_PACKET:
             raise ActionError("The MQTT broker is not keeping up, so the message was not sent.")

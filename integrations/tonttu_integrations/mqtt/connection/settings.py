@@ -31,6 +31,8 @@ HELLO = Announcement("homeassistant/status", "online")
 @dataclass(frozen=True, slots=True)
 class Settings:
     broker: str | None = None
+    listen: str = "0.0.0.0"
+    """The address of the embedded broker, which runs where there is no `broker`."""
     port: int | None = None
     username: str | None = None
     password: str | None = field(default=None, repr=False)
@@ -49,7 +51,8 @@ class Settings:
     @property
     def address(self) -> tuple[str, int]:
         default = TLS_PORT if self.certificate else PLAIN_PORT
-        return self.broker or "127.0.0.1", self.port or default
+        local = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.listen, self.listen)
+        return self.broker or local, self.port or default
 
     def tls_context(self, config_dir: Path) -> ssl.SSLContext | None:
         """It reads files, so it blocks."""
@@ -96,6 +99,7 @@ def _announcement(value: Any) -> Announcement | None:
 
 FIELDS: dict[Any, Any] = {
     "broker": values.host,
+    "listen": values.host,
     "port": values.port,
     "username": values.string,
     "password": values.string,

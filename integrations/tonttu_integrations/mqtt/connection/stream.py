@@ -1,4 +1,4 @@
-"""Cuts the broker's bytes into packets, a few in each turn of the loop."""
+"""Cuts a peer's bytes into packets, a few in each turn of the loop."""
 
 import asyncio
 from collections.abc import Callable
@@ -24,6 +24,7 @@ class PacketStream(asyncio.Protocol):
     """Reads ahead of what is handled, for a broker drops messages that a client leaves waiting."""
 
     transport: asyncio.Transport
+    max_packet = MAX_PACKET
 
     def __init__(
         self, on_packet: Callable[[bytes, int], object], on_oversized: Callable[[int], object]
@@ -49,25 +50,31 @@ class PacketStream(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._lost, self.error = True, exc
         if not self.is_behind:
-            self.ended.set()
+            self.finish()
 
     def data_received(self, data: bytes) -> None:
+        if self.ended.is_set():
+            return
         if self._to_skip:
             data, self._to_skip = data[self._to_skip :], max(self._to_skip - len(data), 0)
         self._buffer += data
         if self._next_turn is None:
             self._take_turn()
-        elif len(self._buffer) > MAX_PACKET and not self._paused:
+        elif len(self._buffer) > self.max_packet and not self._paused:
             self._paused = True
             self.transport.pause_reading()
 
+    def finish(self) -> None:
+        """Called at the end, and perhaps again."""
+        self.ended.set()
+
     def discard(self) -> None:
         """Handle nothing more."""
-        self.ended.set()
         self._buffer.clear()
         if self._next_turn:
             self._next_turn.cancel()
             self._next_turn = None
+        self.finish()
 
     def _take_turn(self) -> None:
         buffer = self._buffer
@@ -80,7 +87,7 @@ class PacketStream(asyncio.Protocol):
             except IndexError:
                 break
             end = start + length
-            if length > MAX_PACKET:
+            if length > self.max_packet:
                 self._to_skip = max(end - len(buffer), 0)
                 del buffer[:end]
                 self._on_oversized(length)
@@ -94,7 +101,7 @@ class PacketStream(asyncio.Protocol):
             self._next_turn = asyncio.get_running_loop().call_soon(self._take_turn)
             return
         if self._lost:
-            self.ended.set()
-        elif self._paused:
+            self.finish()
+        elif self._paused and not self.ended.is_set():
             self._paused = False
             self.transport.resume_reading()

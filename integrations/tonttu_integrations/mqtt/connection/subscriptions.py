@@ -68,7 +68,7 @@ class Subscriptions:
 
     def __init__(self) -> None:
         self._filters: dict[str, _Filter] = {}
-        self._wildcards: Any = MQTTMatcher()  # type: ignore[no-untyped-call]
+        self._wildcards: Any = MQTTMatcher()
         self._ids = itertools.count(_EXACT + 1)
         self._session: Session | None = None
         self._changed: dict[str, None] = {}

@@ -246,6 +246,11 @@ class MqttEntity(Entity):
             return False
         return not self._signals or are_online(self._signals, self.config["availability_mode"])
 
+    @property
+    def outage(self) -> str | None:
+        client = self.link.client
+        return None if client.is_connected else client.trouble
+
     def check_availability(self) -> None:
         if self.available != (available := self._is_available()):
             self.available = available
