@@ -19,6 +19,7 @@ SCHEMA = each(
             vol.Optional("radius", default=100): values.number(0),
             vol.Optional("passive", default=False): values.boolean,
             "icon": values.string,
+            "id": values.string,
         }
     )
 )
@@ -31,6 +32,7 @@ class Zone(Entity):
 
     def __init__(self, config: dict[str, Any], object_id: str | None = None) -> None:
         self.name, self.icon, self.suggested_id = config["name"], config.get("icon"), object_id
+        self.unique_id = config.get("id")
         self._circle = {key: config[key] for key in ("latitude", "longitude", "radius", "passive")}
         self._inside: dict[str, list[str]] = {"persons": [], "device_trackers": []}
 
