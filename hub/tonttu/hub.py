@@ -29,6 +29,20 @@ FAREWELL_SECONDS = 10.0
 _LOG = logging.getLogger("tonttu")
 
 
+def claim_folder(
+    config_dir: Path, cure: str = "Stop that one, or give this one its own folder with --config."
+) -> contextlib.AbstractContextManager[object]:
+    """For the one process that may change what a hub keeps in memory."""
+    data_dir = config_dir / DATA_FOLDER
+    try:
+        data_dir.mkdir(mode=0o700, exist_ok=True)
+        return filelock.FileLock(data_dir / "hub.lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise BadSetting(f"Another Tonttu is already running on {config_dir}.", cure) from None
+    except OSError as error:
+        raise StorageError(f"Cannot write to {data_dir}: {error.strerror}.") from None
+
+
 class Hub:
     """`async with Hub(folder) as hub:` starts it, and stops it again."""
 
@@ -47,7 +61,7 @@ class Hub:
 
     async def __aenter__(self) -> "Hub":
         async with contextlib.AsyncExitStack() as stack:
-            stack.enter_context(self._claim_folder())
+            stack.enter_context(claim_folder(self.config_dir))
             configuration = self._read()
             database = Database(configuration.home.data_dir)
             stack.callback(database.close)
@@ -94,19 +108,6 @@ class Hub:
             return f"See whether {' or '.join(configured)} has a notice."
         keys = " or ".join(f"'{domain}:'" for domain in offers)
         return f"Add {keys} to the configuration." if keys else ""
-
-    def _claim_folder(self) -> contextlib.AbstractContextManager[object]:
-        data_dir = self.config_dir / DATA_FOLDER
-        try:
-            data_dir.mkdir(mode=0o700, exist_ok=True)
-            return filelock.FileLock(data_dir / "hub.lock").acquire(blocking=False)
-        except filelock.Timeout:
-            raise BadSetting(
-                f"Another Tonttu is already running on {self.config_dir}.",
-                "Stop that one, or give this one its own folder with --config.",
-            ) from None
-        except OSError as error:
-            raise StorageError(f"Cannot write to {data_dir}: {error.strerror}.") from None
 
     def _read(self) -> Configuration:
         configuration = read_configuration(self.config_dir, self.loader, keep_last_good=True)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tonttu.cli import accounts, discover, mqtt, running, voice
+from tonttu.cli import accounts, discover, import_ha, mqtt, running, voice
 from tonttu.kernel.errors import TonttuError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.add_typer(accounts.commands)
 app.add_typer(voice.commands)
 app.add_typer(discover.commands, name="discover")
 app.add_typer(mqtt.commands, name="mqtt")
+app.add_typer(import_ha.commands)
 
 
 def main() -> None:

@@ -73,6 +73,11 @@ def read_sections(config_dir: Path) -> Sections:
     return _read_sections(Files(config_dir, last_good if last_good.is_dir() else None))[1]
 
 
+def check_section(key: str, part: Item, files: Files, loader: Loader) -> None:
+    """Validate one part of a section by itself. Its problems go to `files`."""
+    list(_Planner(files, loader, Home(files.config_dir), part).plan({key: [part]}))
+
+
 def _read_sections(files: Files) -> tuple[Item, Sections]:
     path = files.config_dir / MAIN_FILE
     root = Item(files.load(path), Origin(path, 1))

@@ -79,11 +79,11 @@ def add_to_section(config_dir: Path, section: str, entries: str) -> Edit:
                 return edit
     names = (section, *(f"{section} {number}" for number in range(2, len(parts) + 2)))
     name = next(one for one in names if one not in {part.id for part in parts})
-    return _add_to_file(main, f"{name}:\n{_indented(entries, 2)}")
+    return add_to_file(main, f"{name}:\n{_indented(entries, 2)}")
 
 
 def add_secrets(config_dir: Path, secrets: dict[str, Any]) -> Edit:
-    return _add_to_file(config_dir / SECRETS, dump(secrets))
+    return add_to_file(config_dir / SECRETS, dump(secrets))
 
 
 def read_secrets(config_dir: Path) -> dict[str, Any]:
@@ -119,7 +119,7 @@ def write_file(path: Path, data: bytes) -> None:
         raise StorageError(f"Cannot write to {path}: {error.strerror}.") from None
 
 
-def _add_to_file(path: Path, entries: str) -> Edit:
+def add_to_file(path: Path, entries: str) -> Edit:
     file = _File(path)
     if edit := file.extend(entries, (), None, file.root):
         return edit

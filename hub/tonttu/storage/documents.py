@@ -94,6 +94,24 @@ class DocumentWriter:
         self._on_health(error if isinstance(error, StorageError) else None)
 
 
+class HeldWrites:
+    """For a command, which writes all of its documents in one transaction, or none."""
+
+    def __init__(self) -> None:
+        self.writes = 0
+        self._held: _Batch = {}
+
+    def write(self, collection: str, key: str, value: bytes | None, synced: bool) -> None:
+        self.writes += 1
+        self._held[collection, key] = value
+
+    async def flush(self) -> None:
+        raise RuntimeError("Held writes wait for commit()")
+
+    def commit(self, connection: sa.Connection) -> None:
+        _commit(self._held, connection)
+
+
 def _commit(batch: _Batch, connection: sa.Connection) -> None:
     rows = [
         {"collection": name, "key": key, "value": value} for (name, key), value in batch.items()
