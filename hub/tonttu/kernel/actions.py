@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import inspect
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
@@ -73,14 +74,14 @@ class Call:
         return max((one.risk(action.name, declared) for one in self.entities), default=declared)
 
 
-class Proxy(Entity):
+class Proxy(Entity, ABC):
     """Stands for an entity of another hub, and takes whole each action of its domain.
 
     The action's own handler and risk function never see it, so they need not know of it.
     """
 
-    async def forward(self, call: Call) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    async def forward(self, call: Call) -> Any: ...
 
 
 def _divide(call: Call) -> tuple[Call, list[Proxy]]:
