@@ -67,7 +67,7 @@ class WebSocketApi:
         identity = None
         with contextlib.suppress(TimeoutError, TypeError, ValueError):
             match await socket.receive_json(timeout=AUTH_SECONDS, loads=orjson.loads):
-                case {"type": "auth", "access_token": str(token)}:
+                case {"type": "auth", "access_token": str(token)} if token:
                     identity = await self.gate.identify(token)
                 case {"type": "auth"}:  # the panel, by its cookie
                     identity = await self.gate.identify_request(request)
