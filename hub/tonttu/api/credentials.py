@@ -117,3 +117,19 @@ def password_hash(connection: sa.Connection, person: str) -> str | None:
         sa.select(credentials.c.digest).where(_is_password_of(person))
     )
     return digest
+
+
+def issue_link(connection: sa.Connection, person: str, now: float) -> str:
+    return issue(connection, Kind.LINK, person, "login link", now, LINK_SECONDS)
+
+
+def first_link(connection: sa.Connection, person: str, now: float) -> str | None:
+    """A link's code for someone who has no way in yet. Later ones are kept out of the log."""
+    sessions = (one.person for one in signed_in(connection, now) if one.kind == Kind.SESSION)
+    if person in sessions or password_hash(connection, person):
+        return None
+    return issue_link(connection, person, now)
+
+
+def link_url(hub_url: str, code: str) -> str:
+    return f"{hub_url}/login#{code}"

@@ -56,5 +56,7 @@ class Folder(contextlib.AbstractContextManager["Folder"]):
         port = settings.server_port
         with contextlib.suppress(OSError, ValueError):  # a running hub knows best
             port = int((self.home.data_dir / ADDRESS_FILE).read_text().rpartition(":")[2])
-        code = self.issue(Kind.LINK, person, "login link", credentials.LINK_SECONDS)
-        return f"{settings.public_url(self.home, port)}/login#{code}"
+        code = self.database.write_now(
+            lambda db: credentials.issue_link(db, person.id, time.time()), synced=True
+        )
+        return credentials.link_url(settings.public_url(self.home, port), code)

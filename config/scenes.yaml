@@ -1,0 +1,2 @@
+# - name: Reading
+#   entities: {light.demo_floor_lamp: {state: "on", brightness: 200}}

@@ -1,0 +1,71 @@
+"""A pretend home in rooms of its own. It leaves nothing in the registry when it goes."""
+
+from dataclasses import replace
+from functools import partial
+
+from tonttu.integration import Entity, Scope, State, Undo
+from tonttu.kernel.records import Area
+
+from .devices import Curtain, DoorLock, Lamp, Plug, Thermometer, Window
+
+Names = tuple[str, str]
+"""In English and in Chinese. One is the name, and the other an alias."""
+
+ROOMS: dict[str, tuple[Names, dict[str, tuple[type[Entity], Names]]]] = {
+    "demo_kitchen": (
+        ("Demo kitchen", "演示厨房"),
+        {
+            "demo_kitchen": (Lamp, ("Kitchen light", "厨房灯")),
+            "demo_coffee_maker": (Plug, ("Coffee maker", "咖啡机")),
+            "demo_kitchen_window": (Window, ("Kitchen window", "厨房窗户")),
+        },
+    ),
+    "demo_living_room": (
+        ("Demo living room", "演示客厅"),
+        {
+            "demo_floor_lamp": (Lamp, ("Floor lamp", "落地灯")),
+            "demo_curtain": (Curtain, ("Curtain", "窗帘")),
+            "demo_temperature": (Thermometer, ("Living room temperature", "客厅温度")),
+        },
+    ),
+    "demo_hall": (
+        ("Demo hall", "演示门厅"),
+        {
+            "demo_hall": (Lamp, ("Hall light", "门厅灯")),
+            "demo_front_door": (DoorLock, ("Front door", "大门")),
+        },
+    ),
+}
+
+_NOTICE = ("The demo rooms hold pretend devices.", "演示房间里的设备都是虚拟的。")
+_CURE = (
+    "To remove them, delete the line 'demo:' from configuration.yaml.",
+    "删除 configuration.yaml 中的“demo:”一行即可移除。",
+)
+
+
+async def setup(scope: Scope, _: object) -> None:
+    registry = scope.registry
+    spoken = int(scope.home.language.startswith("zh"))
+    removals: dict[str, Undo] = {}
+    own: set[str] = set()
+
+    def give_way_to(state: State | None) -> None:
+        """A real thing of the same name must be the one that a spoken command reaches."""
+        if state and state.entity_id not in own and (remove := removals.get(state.name.casefold())):
+            remove()
+
+    for area_id, (room, things) in ROOMS.items():
+        registry.areas.put(Area(area_id, room[spoken], aliases=(room[1 - spoken],)), synced=False)
+        scope.defer(partial(registry.remove, registry.areas, area_id))
+        for object_id, (kind, names) in things.items():
+            entity = kind()
+            entity.name, entity.suggested_id, entity.area = names[spoken], object_id, area_id
+            removals |= dict.fromkeys(map(str.casefold, names), scope.add_entity(entity))
+            own.add(entity.entity_id)
+            if record := registry.entity(entity.entity_id):
+                registry.entities.put(replace(record, aliases=(names[1 - spoken],)))
+    for state in list(scope.states):
+        give_way_to(state)
+    scope.watch(None, lambda change: change.old or give_way_to(change.new))
+    scope.notice("pretend", _NOTICE[spoken], _CURE[spoken])
