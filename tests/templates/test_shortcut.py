@@ -1,7 +1,7 @@
 """The closures that stand in for Jinja give what Jinja gives."""
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import random
+
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from tonttu.automation.templates.shortcut import shortcut
@@ -9,41 +9,38 @@ from tonttu.kernel.states import State
 
 JINJA = ImmutableSandboxedEnvironment()
 
-keys = st.sampled_from(["a", "B", "items", "get", "state", "real", "0", "温度", "a b", "it's", ""])
-scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
-documents = st.recursive(
-    scalars,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4),
-    max_leaves=10,
-)
+KEYS = ["a", "B", "items", "get", "state", "real", "0", "温度", "a b", "it's", ""]
+SCALARS = [None, True, False, 0, -7, 2**70, 0.1, -0.0, 1e100, float("nan"), "", " a ", "<温>"]
 
 
-@st.composite
-def paths(draw):
+def document(dice, depth=3):
+    kind = dice.choice(["dict", "dict", "list", "scalar"]) if depth else "scalar"
+    if kind == "scalar":
+        return dice.choice(SCALARS)
+    items = {key: document(dice, depth - 1) for key in dice.sample(KEYS, dice.randrange(4))}
+    return items if kind == "dict" else list(items.values())
+
+
+def path(dice, value):
     """Mostly along the document, so that the closure has an answer, and now and then off it."""
-    document = value = draw(documents)
     source = "value_json"
     while isinstance(value, dict | list) and value:
-        step = draw(st.sampled_from(list(value if isinstance(value, dict) else range(len(value)))))
+        step = dice.choice(list(value if isinstance(value, dict) else range(len(value))))
         value = value[step]
-        source += draw(st.sampled_from([f".{step}", f"[{step!r}]", f'["{step}"]']))
-    source += draw(st.sampled_from(["", "", "", "", ".a", "[0]", ".real", "['upper']"]))
-    return f"{{{{{draw(st.sampled_from(['', ' ', '  ']))}{source} }}}}", document
+        source += dice.choice([f".{step}", f"[{step!r}]", f'["{step}"]'])
+    source += dice.choice(["", "", "", "", ".a", "[0]", ".real", "['upper']"])
+    return f"{{{{{dice.choice(['', ' ', '  '])}{source} }}}}"
 
 
 def test_a_closure_gives_what_jinja_gives():
-    answered = []
-
-    @settings(max_examples=250)
-    @given(paths())
-    def compare(case):
-        source, variables = case[0], {"value_json": case[1]}
+    dice, answered = random.Random(1), set()
+    for _ in range(3000):
+        variables = {"value_json": document(dice)}
+        source = path(dice, variables["value_json"])
         if (pick := shortcut(source)) and (text := pick(variables)) is not None:
-            answered.append(source)
-            assert text == JINJA.from_string(source).render(variables)
-
-    compare()
-    assert sum("[" in source or "." in source for source in answered) > 30
+            answered.add(source)
+            assert text == JINJA.from_string(source).render(variables), (source, variables)
+    assert len(answered) > 150
 
 
 def test_what_is_not_a_plain_path_is_left_to_jinja():

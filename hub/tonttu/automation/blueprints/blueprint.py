@@ -1,7 +1,7 @@
 """A blueprint: what it says of itself, its inputs, and its body with them filled in."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,7 +17,7 @@ from tonttu.kernel.names import did_you_mean
 
 DOMAINS = ("automation", "script", "template")
 
-_OPERATORS = {
+_OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "eq": lambda actual, value: actual == value,
     "not_eq": lambda actual, value: actual != value,
     "in": lambda actual, value: actual in values.as_list(value),

@@ -38,7 +38,7 @@ def check_widths(spec: str) -> None:
 
 def pay(rendering: Rendering, value: Any, times: int = 1) -> None:
     """Pay for a value as if it were spelt out, so a list that holds another twice pays twice."""
-    waiting = [(value,)]
+    waiting: list[Any] = [(value,)]
     while waiting:
         container = waiting.pop()
         size = _ITEM_BYTES * len(container)

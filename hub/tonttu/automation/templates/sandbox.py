@@ -76,7 +76,7 @@ def _finalize(_: Context, value: Any) -> Any:
 class Sandbox(ImmutableSandboxedEnvironment):
     context_class = _Context
     intercepted_binops = frozenset(_OPERATORS)
-    concat = staticmethod(limits.joined)  # type: ignore[assignment]
+    concat = staticmethod(limits.joined)
 
     def __init__(self, loader: jinja2.BaseLoader) -> None:
         super().__init__(
@@ -94,7 +94,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
             name: limits.guarded(one, limits.BEFORE_FILTER.get(name))
             for name, one in (self.filters | filters).items()
         }
-        self.tests = {name: limits.guarded(one, None) for name, one in (self.tests | tests).items()}
+        tests = self.tests | tests
+        self.tests = {name: limits.guarded(one, None) for name, one in tests.items()}
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if isinstance(obj, dict) and attribute not in _DICT_METHODS:
@@ -115,9 +116,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return not attr.startswith(("__", "_Namespace"))
         if isinstance(obj, type):  # `dict.clear(x)` would get round the ban on `x.clear()`
             return attr in _OF_CLASSES
-        base = _open_base(type(obj))
+        kind: type = type(obj)
+        base = _open_base(kind)
         return (
-            (base is type(obj) or hasattr(base, attr) or (base is tzinfo and attr == "key"))
+            (base is kind or hasattr(base, attr) or (base is tzinfo and attr == "key"))
             and attr != "intersection_update"  # missing from Jinja's list of what changes a set
             and super().is_safe_attribute(obj, attr, value)
         )
