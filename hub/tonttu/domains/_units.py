@@ -24,7 +24,7 @@ _SIZES = {
     "mmHg": _MERCURY / 1000, "inHg": _MERCURY * _INCH, "inH₂O": 249.0889083333348,
     "psi": 6894.757, "atm": 101325,
     "mm/s": 1e-3, "m/s": 1, "m/min": 1 / 60, "km/h": 1 / 3.6,
-    "in/s": _INCH, "ft/s": _FOOT, "mph": _MILE / 3600,
+    "in/s": _INCH, "ft/s": _FOOT, "mph": _MILE / 3600, "kn": 1852 / 3600,
     "mm/h": 1e-3 / 3600, "mm/d": 1e-3 / 86400, "in/h": _INCH / 3600, "in/d": _INCH / 86400,
     "mL/s": 1e-6, "L/s": 1e-3, "L/min": 1e-3 / 60, "L/h": 1e-3 / 3600,
     "m³/s": 1, "m³/min": 1 / 60, "m³/h": 1 / 3600, "ft³/min": _FOOT**3 / 60,
@@ -117,7 +117,7 @@ def between(source: str | None, target: str | None) -> Conversion | None:
     """For any two units of one quantity. None if there is no known way from one to the other."""
     if source == target:
         return lambda value: value
-    if {source, target} <= {"°C", "°F", "K"} or {source, target} <= _SIZES.keys():
+    if {source, target} <= {"°C", "°F", "K"} or {source, target} <= {*_SIZES, "Beaufort"}:
         return conversion(source, target)
     for base in ("W", "Wh", "V", "A", "g"):
         sizes = {f"{prefix}{base}": size for prefix, size in _PREFIXES.items()}
