@@ -22,6 +22,9 @@ IF_SET = -1
 PERCENT = values.integer(0, 100)
 PATTERN_SECONDS = 0.1
 
+ENTRANCES = ("door", "garage", "gate")
+"""The device classes of what lets people in."""
+
 
 class Declared(Entity):
     """An entity whose attributes are its fields of the same names.
@@ -56,8 +59,9 @@ class Adjustable(Entity):
 
     def risk(self, action: str, declared: Risk) -> Risk:
         # A child lock, a calibration and a factory reset all come as `config` entities.
-        is_setting = self.category == "config" and action.startswith(f"{self.domain}.")
-        return Risk.DANGEROUS if is_setting else declared
+        # Nothing tells which way a relay or a button moves the door that it is wired to.
+        guarded = self.category == "config" or shown_class(self) in ENTRANCES
+        return Risk.DANGEROUS if guarded and action.startswith(f"{self.domain}.") else declared
 
 
 def shown_class(entity: Entity) -> str | None:
@@ -127,6 +131,16 @@ def check_range(entity: Entity, field: str, value: float, low: float, high: floa
 def check_feature(entity: Declared, feature: int, what: str) -> None:
     if not entity.supports(feature):
         raise InvalidCall(f"{entity.entity_id} does not support {what}.")
+
+
+def needs_all(features: int, what: str) -> Check:
+    """For an action that goes either way, where one of its features is not enough."""
+
+    def check(entity: Declared, _: Data) -> None:
+        if int(entity.features or 0) & features != features:
+            raise InvalidCall(f"{entity.entity_id} does not support {what}.")
+
+    return check
 
 
 def clamped(validator: Callable[[Any], float], low: float, high: float) -> Callable[[Any], float]:

@@ -1,5 +1,7 @@
 """What thermostats and water heaters share: temperatures, which the home sees in its own unit."""
 
+from math import isfinite
+
 from tonttu.domains._base import Data, Declared
 from tonttu.domains._units import temperature
 
@@ -48,9 +50,13 @@ class Thermal(Declared):
 
     def attributes(self) -> Data:
         return {
-            name: self.to_shown(value) if name in _TEMPERATURES and value is not None else value
+            name: self._reading(value) if name in _TEMPERATURES else value
             for name, value in super().attributes().items()
         }
+
+    def _reading(self, own: float | None) -> float | None:
+        """A probe that has come loose reads NaN."""
+        return self.to_shown(own) if own is not None and isfinite(own) else None
 
     def to_shown(self, own: float) -> float:
         unit = self.kernel.home.temperature_unit

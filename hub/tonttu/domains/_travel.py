@@ -1,6 +1,7 @@
 """What covers and valves share: they travel between open and closed."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, ClassVar
 
 import voluptuous as vol
@@ -9,6 +10,9 @@ from tonttu.domains._base import PERCENT, Declared, check_feature, command, show
 from tonttu.kernel.actions import Action, Risk
 
 OPEN, CLOSE, SET_POSITION, STOP = 1, 2, 4, 8
+
+# No device here has speeds, and Home Assistant too passes over one that a device lacks.
+_SPEED = {vol.Remove("speed"): str}
 
 
 class Travelling(Declared):
@@ -44,6 +48,10 @@ class Travelling(Declared):
         await tell(self, f"{'open' if to_open else 'close'}_{self.domain}")
 
 
+async def _go(to_open: bool, entity: Travelling) -> None:
+    await entity.travel(to_open)
+
+
 async def _toggle(entity: Travelling) -> None:
     """Like a garage door's one button: stop if moving, and else go the other way."""
     if entity.supports(STOP) and (entity.is_opening or entity.is_closing):
@@ -59,13 +67,14 @@ def travel_actions(domain: str, noun: str) -> Iterator[Action]:
     def action(verb: str, description: str, features: int, **options: Any) -> Action:
         return command(f"{domain}.{verb}", description, features=features, **options)
 
-    yield action(f"open_{domain}", f"Open {noun}.", OPEN, run=lambda one: one.travel(True))
-    yield action(f"close_{domain}", f"Close {noun}.", CLOSE, run=lambda one: one.travel(False))
+    for verb, feature in (("open", OPEN), ("close", CLOSE)):
+        run = partial(_go, feature == OPEN)
+        yield action(f"{verb}_{domain}", f"{verb.title()} {noun}.", feature, fields=_SPEED, run=run)
     yield action(f"stop_{domain}", f"Stop {noun} where it is.", STOP)
     yield action("toggle", f"Open, close or stop {noun}.", OPEN | CLOSE, run=_toggle)
     yield action(
         f"set_{domain}_position",
         f"Move {noun} to a position from 0 (closed) to 100 (open).",
         SET_POSITION,
-        fields={vol.Required("position"): PERCENT},
+        fields={vol.Required("position"): PERCENT, **_SPEED},
     )

@@ -6,7 +6,7 @@ from enum import IntFlag
 import voluptuous as vol
 
 from tonttu.domains import _travel
-from tonttu.domains._base import ALWAYS, IF_SET, PERCENT, command, tell
+from tonttu.domains._base import ALWAYS, ENTRANCES, IF_SET, PERCENT, command, needs_all, tell
 
 
 class CoverFeature(IntFlag):
@@ -27,7 +27,7 @@ class Cover(_travel.Travelling):
     """
 
     domain = "cover"
-    GUARDED = ("door", "garage", "gate")
+    GUARDED = ENTRANCES
     FIXED = {
         "open_tilt_position": CoverFeature.SET_TILT_POSITION,
         "closed_tilt_positions": CoverFeature.SET_TILT_POSITION,
@@ -59,6 +59,7 @@ ACTIONS = (
         "cover.toggle_cover_tilt",
         "Tilt slats open if they are shut, and else shut.",
         features=CoverFeature.OPEN_TILT | CoverFeature.CLOSE_TILT,
+        check=needs_all(CoverFeature.OPEN_TILT | CoverFeature.CLOSE_TILT, "tilting both ways"),
         run=_toggle_tilt,
     ),
 )

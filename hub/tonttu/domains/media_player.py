@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from enum import IntFlag
+from typing import Any
 
 import voluptuous as vol
 
 from tonttu.config import values
-from tonttu.domains._base import IF_SET, Data, Declared, choice, command, tell
+from tonttu.domains._base import IF_SET, Data, Declared, choice, command, needs_all, tell
 from tonttu.kernel.actions import Action
+from tonttu.kernel.explain import Fields
 
 STATES = ("off", "on", "idle", "playing", "paused", "buffering")
 VOLUME_STEP = 0.1
@@ -99,15 +101,45 @@ def _action(verb: str, description: str, features: int, **required: object) -> A
     return command(f"media_player.{verb}", description, fields, features=features)
 
 
+def _either_way(verb: str, description: str, features: int) -> Action:
+    name = f"media_player.{verb}"
+    return command(name, description, features=features, check=needs_all(features, name))
+
+
+def _flatten(data: dict[str, Any]) -> dict[str, Any]:
+    """Home Assistant's editor nests the id and the type under `media`, beside notes of its own."""
+    if not isinstance(media := data.get("media"), dict):
+        return data
+    return {key: value for key, value in (media | data).items() if key != "media"}
+
+
+_ENQUEUE = values.one_of(("add", "next", "play", "replace"))
+
+
+@values.described(**vars(_ENQUEUE)["json_schema"])
+def _enqueue(value: Any) -> str:
+    return ("add" if value else "play") if isinstance(value, bool) else _ENQUEUE(value)
+
+
+_MEDIA_FIELDS = Fields(
+    {
+        vol.Required("media_content_id"): values.string,
+        vol.Required("media_content_type"): values.string,
+        "announce": values.boolean,
+        "enqueue": _enqueue,
+        vol.Optional("extra", default=dict): dict,
+        vol.Remove("metadata"): dict,
+    }
+)
 _VOLUME = _Can.VOLUME_SET | _Can.VOLUME_STEP
 
 ACTIONS = (
     _action("turn_on", "Turn on a media player.", _Can.TURN_ON),
     _action("turn_off", "Turn off a media player.", _Can.TURN_OFF),
-    _action("toggle", "Toggle a media player.", _Can.TURN_ON | _Can.TURN_OFF),
+    _either_way("toggle", "Toggle a media player.", _Can.TURN_ON | _Can.TURN_OFF),
     _action("media_play", "Resume playing.", _Can.PLAY),
     _action("media_pause", "Pause playing.", _Can.PAUSE),
-    _action("media_play_pause", "Pause, or resume if paused.", _Can.PLAY | _Can.PAUSE),
+    _either_way("media_play_pause", "Pause, or resume if paused.", _Can.PLAY | _Can.PAUSE),
     _action("media_stop", "Stop playing.", _Can.STOP),
     _action("media_next_track", "Skip to the next track.", _Can.NEXT_TRACK),
     _action("media_previous_track", "Go back a track.", _Can.PREVIOUS_TRACK),
@@ -143,13 +175,7 @@ ACTIONS = (
     command(
         "media_player.play_media",
         "Play something, by its URL or id.",
-        {
-            vol.Required("media_content_id"): values.string,
-            vol.Required("media_content_type"): values.string,
-            "announce": values.boolean,
-            "enqueue": values.one_of(("add", "next", "play", "replace")),
-            "extra": dict,
-        },
+        vol.All(_flatten, _MEDIA_FIELDS),
         features=_Can.PLAY_MEDIA,
     ),
 )

@@ -96,8 +96,8 @@ class Sensor(Entity):
             if not isinstance(value, datetime) or value.tzinfo is None:
                 raise ValueError
             return value.astimezone(UTC).isoformat(timespec="seconds")
-        if self.device_class == "date" and not isinstance(value, date):
-            raise ValueError
+        if self.device_class == "date":
+            return date.isoformat(value)  # of a datetime too; anything else is a TypeError
         if self.options and value not in self.options:
             raise ValueError
         return number_text(value)

@@ -5,7 +5,7 @@ from enum import IntFlag
 from functools import partial
 
 from tonttu.config import values
-from tonttu.domains._base import Data, Declared, check_choice, command
+from tonttu.domains._base import Data, Declared, check_choice, command, needs_all
 from tonttu.domains._toggle import OnOff, toggle
 from tonttu.kernel.actions import Risk
 
@@ -60,6 +60,7 @@ ACTIONS = (
         "siren.toggle",
         "Toggle a siren.",
         features=SirenFeature.TURN_ON | SirenFeature.TURN_OFF,
+        check=needs_all(SirenFeature.TURN_ON | SirenFeature.TURN_OFF, "toggling"),
         run=toggle,
     ),
 )

@@ -50,9 +50,10 @@ class WaterHeater(Thermal):
 
 
 def _scalding(call: Call) -> Risk:
-    units = {heater.kernel.home.temperature_unit for heater in call.entities}
+    # Another hub's heaters are not among the entities. Celsius is the reading that errs safely.
+    units = {heater.kernel.home.temperature_unit for heater in call.entities} or {"°C"}
     asked = (temperature(call.data["temperature"], unit, "°C") for unit in units)
-    return Risk.DANGEROUS if max(asked, default=0) > SCALDING_CELSIUS else Risk.WRITE
+    return Risk.DANGEROUS if max(asked) > SCALDING_CELSIUS else Risk.WRITE
 
 
 def _to_own_unit(heater: WaterHeater, data: Data) -> None:
