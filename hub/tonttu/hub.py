@@ -102,12 +102,14 @@ class Hub:
 
     def advise(self, port: Port[Any]) -> str:
         offers = [one.domain for one in self.loader if port.__name__ in one.manifest.provides]
-        if configured := [domain for domain in offers if domain in self.components]:
-            if notices := [one for one in map(self.kernel.notices.get, configured) if one]:
-                return f"{notices[0].message} {notices[0].cure}".strip()
-            return f"See whether {' or '.join(configured)} has a notice."
-        keys = " or ".join(f"'{domain}:'" for domain in offers)
-        return f"Add {keys} to the configuration." if keys else ""
+        configured = [domain for domain in offers if domain in self.components]
+        if notices := [one for one in map(self.kernel.notices.get, configured) if one]:
+            return f"{notices[0].message} {notices[0].cure}".strip()
+        # One that is configured may serve another port: `wyoming:` with only satellites.
+        keys = " or ".join(f"'{domain}:'" for domain in offers if domain not in configured)
+        add = f"Add {keys} to the configuration." if keys else ""
+        see = f"See whether {' or '.join(configured)} has a notice." if configured else ""
+        return f"{add} {see}".strip()
 
     def _read(self) -> Configuration:
         configuration = read_configuration(self.config_dir, self.loader, keep_last_good=True)
