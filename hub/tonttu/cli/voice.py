@@ -13,9 +13,10 @@ from tonttu.kernel.errors import TonttuError
 
 if TYPE_CHECKING:
     from tonttu.api.client import Client
-    from tonttu.voice.engine import Step
 
 ASK_AGAIN_SECONDS = 2.0
+CONVERSATION = "command-line"
+"""Always the same, so that the next command can answer a question."""
 
 commands = typer.Typer()
 models = typer.Typer(help="The speech models.", no_args_is_help=True)
@@ -70,7 +71,9 @@ async def _hear(hub: Client, pcm: bytes, options: dict[str, str]) -> str:
 
 
 async def _print_answer(hub: Client, text: str, options: dict[str, str]) -> bool:
-    parts = await hub.subscribe("conversation/turn", text=text, **options)
+    parts = await hub.subscribe(
+        "conversation/turn", text=text, conversation_id=CONVERSATION, **options
+    )
     while (part := await parts.next())["type"] != "done":
         if part["type"] == "text":
             print(part["text"], end="", flush=True)
@@ -84,6 +87,16 @@ def pull(config: ConfigDir = DEFAULT_CONFIG) -> None:
     import asyncio
 
     from tonttu.config.configuration import read_configuration
+    from tonttu.voice.downloads import MIRROR_CURE
+    from tonttu.voice.engine import Step
+
+    last = None
+
+    def print_step(step: Step) -> None:
+        nonlocal last
+        if step != last:
+            print(f"{step.text} {MIRROR_CURE}" if step.stalled else step.text, file=sys.stderr)
+        last = step
 
     configuration = read_configuration(config.absolute())
     failed = bool(configuration.problems)
@@ -93,7 +106,7 @@ def pull(config: ConfigDir = DEFAULT_CONFIG) -> None:
     for instance in wanted:
         try:
             engine = instance.integration.module.engine(configuration.home, instance.config)
-            asyncio.run(engine.pull(_print_step))
+            asyncio.run(engine.pull(print_step))
             print(f"{engine.title} is ready.")
         except TonttuError as error:
             print(error, file=sys.stderr)
@@ -102,9 +115,3 @@ def pull(config: ConfigDir = DEFAULT_CONFIG) -> None:
         raise typer.Exit(1)
     if not wanted:
         print("No model is configured. 'whisper:' and 'piper:' each add one.")
-
-
-def _print_step(step: Step) -> None:
-    from tonttu.voice.downloads import MIRROR_CURE
-
-    print(f"{step.text} {MIRROR_CURE}" if step.stalled else step.text, file=sys.stderr)

@@ -28,11 +28,11 @@ def cached(repository: str, name: str) -> Path | None:
     return Path(found) if isinstance(found, str) else None
 
 
-def download(repository: str, name: str, subject: str) -> Path:
+def download(repository: str, name: str) -> Path:
     """A file that is in the cache is not asked for again, so this then needs no network."""
     if path := cached(repository, name):
         return path
-    hub = _hub()
+    hub, subject = _hub(), f"{Path(name).name} of {repository}"
     tell_step(f"Downloading {subject}.", subject)
     try:
         return Path(hub.hf_hub_download(repository, name, tqdm_class=_progress(subject)))
@@ -41,7 +41,7 @@ def download(repository: str, name: str, subject: str) -> Path:
         cause = cause or error
         if getattr(getattr(cause, "response", None), "status_code", None) in (401, 403, 404):
             raise Missing(
-                f"{hub.constants.ENDPOINT} does not offer {name} of {repository}.",
+                f"{hub.constants.ENDPOINT} does not offer {subject}.",
                 "Check the name, and HF_ENDPOINT if it is set.",
             ) from None
         reason = str(cause).partition("\n")[0].rstrip(".") or type(cause).__name__

@@ -40,6 +40,8 @@ def threads() -> int:
 def run(load: Callable[[Any], Model]) -> None:
     """`load` takes the engine's settings. A `TonttuError` of its own reaches the user as it is."""
     settings = join_parent()
+    # The hub sets it for a moment, in `load_detector`. Here `threads` decides.
+    os.environ.pop("OMP_THREAD_LIMIT", None)
     try:
         model = load(settings)
     except TonttuError as error:

@@ -46,7 +46,7 @@ def _fetch(name: str, config_dir: Path) -> tuple[Path, Path]:
     """The voice's settings, and its model."""
     if parts := VOICE_NAME.fullmatch(name):
         file = "/".join([*parts.group("language", "locale", "speaker", "quality"), f"{name}.onnx"])
-        return download(REPOSITORY, f"{file}.json", name), download(REPOSITORY, file, name)
+        return download(REPOSITORY, f"{file}.json"), download(REPOSITORY, file)
     model = config_dir / Path(name).expanduser()
     files = Path(f"{model}.json"), model
     for path in reversed(files):

@@ -45,14 +45,14 @@ def _from_hub(name: str) -> Path:
     # The weights come last, so with them the rest is there too.
     if weights := cached(name, "model.bin"):
         return weights.parent
-    if "model_type" in orjson.loads(download(name, "config.json", name).read_bytes()):
-        files = [download(name, file, name) for file in _TRANSFORMERS]
+    if "model_type" in orjson.loads(download(name, "config.json").read_bytes()):
+        files = [download(name, file) for file in _TRANSFORMERS]
         return _converted(files[-1].parent, target)
-    download(name, "tokenizer.json", name)
+    download(name, "tokenizer.json")
     for file in ("vocabulary.json", "vocabulary.txt", "preprocessor_config.json"):
         with contextlib.suppress(Missing):
-            download(name, file, name)
-    return download(name, "model.bin", name).parent
+            download(name, file)
+    return download(name, "model.bin").parent
 
 
 def _place(name: str) -> Path:

@@ -41,8 +41,9 @@ class Peer:
         while True:
             began = clock.monotonic()
             try:
-                with contextlib.closing(await self._dial()) as link:
-                    return await self._attend(link)
+                link, moved = await self._find()
+                with contextlib.closing(link):
+                    return await self._attend(link, moved)
             except OSError as error:
                 self._report(error)
             finally:
@@ -51,7 +52,7 @@ class Peer:
             await clock.sleep(RETRY_SECONDS[min(failures, len(RETRY_SECONDS) - 1)])
             failures += 1
 
-    async def _attend(self, link: Link) -> None:
+    async def _attend(self, link: Link, moved: bool) -> None:
         """Returns only for a speech server, which is dialled anew for each request."""
         link.send(Describe())
         async with self._scope.clock.timeout(CONNECT_SECONDS):
@@ -59,6 +60,9 @@ class Peer:
                 pass
         with understanding():
             info = Info.from_event(event)
+        # A speech server hears every room and speaks for it, and anyone can announce any name.
+        if moved and info.satellite is None:
+            raise ConnectionError("it has a new address, and only a satellite is followed to one")
         self._report(None)
         if info.satellite is None:
             return self._offer_speech(info)
@@ -95,22 +99,23 @@ class Peer:
 
     async def _dial_server(self) -> Link:
         try:
-            link = await self._dial()
+            link = await self._connect(self._config.host, self._config.port)
         except OSError as error:
             self._report(error)
             raise
         self._report(None)
         return link
 
-    async def _dial(self) -> Link:
+    async def _find(self) -> tuple[Link, bool]:
+        """The connection, and whether it is to another address than the configured one."""
         config = self._config
         # Wyoming has no proof of who answers, so a trusted room stays where it was put.
         service = config.service if config.role <= DEFAULT_ROLE else None
-        *others, last = addresses(self._scope, config.host, config.port, service)
-        for address in others:
+        *before, last = addresses(self._scope, config.host, config.port, service)
+        for address in before:
             with contextlib.suppress(OSError):
-                return await self._connect(*address)
-        return await self._connect(*last)
+                return await self._connect(*address), False
+        return await self._connect(*last), bool(before)
 
     async def _connect(self, host: str, port: int) -> Link:
         async with self._scope.clock.timeout(CONNECT_SECONDS):

@@ -114,6 +114,9 @@ class Satellite(VoiceSatellite):
                 self._send(VoiceStopped(), Transcript(text))
             case Failed(code, message):
                 self._send(Error(message, code))
+                if code.startswith("stt"):
+                    # wyoming-satellite 1.0 would go on streaming, deaf to its wake word.
+                    self._send(RunSatellite())
 
     async def play(self, speech: Speech) -> None:
         link, clock = self._link, self._scope.clock

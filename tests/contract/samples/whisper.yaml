@@ -1,1 +1,1 @@
-whisper: {model: openai/whisper-base}
+whisper: {model: openai/whisper-tiny}

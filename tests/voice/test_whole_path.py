@@ -1,0 +1,243 @@
+"""With real Whisper and real Piper. The first run downloads them, about 220 MB."""
+
+import asyncio
+import base64
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import platformdirs
+import pytest
+
+from support.things import Plug, becomes
+from support.wyoming_peers import CLIP, WORDS, FakeWakeService, wyoming
+from tonttu.ports.speech import Sound
+from tonttu.testing import eventually, free_port
+from tonttu.voice.audio import MICROPHONE, Converter
+
+pytestmark = pytest.mark.timeout(600)
+
+SPEECH = "whisper: {model: openai/whisper-tiny}\npiper: {voice: en_US-ljspeech-medium}\n"
+DESK = "assist_satellite.desk"
+
+
+@pytest.fixture(scope="session")
+def models(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    (folder / "configuration.yaml").write_text(SPEECH)
+    command = [sys.executable, "-m", "tonttu.cli", "models", "pull", "--config", folder]
+    pulled = subprocess.run(command, capture_output=True, text=True)
+    assert (pulled.returncode, pulled.stdout) == (0, "Whisper is ready.\nPiper is ready.\n"), pulled
+
+
+@pytest.fixture
+def start_speaking_hub(models, start_hub, monkeypatch):
+    """After `tonttu models pull` it needs no network, so its model hub is a closed port."""
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{free_port()}")
+
+    async def start(yaml):
+        hub = await start_hub(SPEECH + yaml)
+        await loaded(hub)
+        return hub
+
+    return start
+
+
+async def loaded(hub):
+    def ready(name):
+        status = hub.get(f"integration.{name}")
+        return status.state == "running" and not status.attributes["detail"]
+
+    await eventually(lambda: ready("whisper") and ready("piper"), 120)
+
+
+def piper_says(text):
+    """Without Piper's random variation, so that each run hears the same."""
+    from huggingface_hub import try_to_load_from_cache
+    from piper import PiperVoice, SynthesisConfig
+
+    file = "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx"
+    voice = PiperVoice.load(try_to_load_from_cache("rhasspy/piper-voices", file))
+    (sentence,) = voice.synthesize(text, SynthesisConfig(noise_scale=0, noise_w_scale=0))
+    return Converter(MICROPHONE)(Sound(sentence.audio_int16_bytes, sentence.sample_rate)).pcm
+
+
+async def words_in(hub, pcm):
+    """What Whisper makes of Piper's sound."""
+    audio = base64.b64encode(Converter(MICROPHONE)(Sound(pcm, 22_050)).pcm).decode()
+    client = await hub.connect()
+    return (await client.request("assist_pipeline/transcribe", audio=audio))["text"].lower()
+
+
+def worker(name):
+    """The id of this process's own child."""
+    tasks = Path("/proc/self/task").glob("*/children")
+    children = [int(pid) for task in tasks for pid in task.read_text().split()]
+    (pid,) = (
+        one for one in children if f"{name}.worker" in Path(f"/proc/{one}/cmdline").read_text()
+    )
+    return pid
+
+
+async def test_speech_switches_an_mqtt_light_and_is_answered_aloud(
+    start_speaking_hub, satellite, mosquitto, tonttu
+):
+    hub = await start_speaking_hub(mosquitto.yaml + wyoming(desk=satellite))
+    await mosquitto.sync(hub)
+    await mosquitto.discover(hub, "light", "kitchen_light", command_topic="kitchen/set")
+    await mosquitto.discover(hub, "switch", "desk_fan", command_topic="fan/set")
+
+    await satellite.turn(await asyncio.to_thread(piper_says, "Turn off the kitchen light."))
+
+    assert await mosquitto.sent(hub, "kitchen/set") == ["OFF"]
+    assert satellite.said == "Turned off Kitchen light."
+    assert "kitchen" in await words_in(hub, satellite.played)
+
+    status, output, errors = await tonttu("say", "--wav", CLIP, config=hub.config_dir)
+
+    assert (status, errors) == (0, "")
+    heard, answer = output.splitlines()
+    assert heard.startswith("Heard: ")
+    assert answer == "Turned on Kitchen light."
+    assert await mosquitto.sent(hub, "kitchen/set") == ["OFF", "ON"]
+    assert await mosquitto.sent(hub, "fan/set") == []
+
+
+async def test_a_trigger_prompts_the_agent_and_the_answer_is_announced(
+    start_speaking_hub, satellite, mosquitto, model
+):
+    rule = """
+agent:
+automation:
+  - triggers: [{trigger: mqtt, topic: washer/state, payload: finished}]
+    actions:
+      - action: agent.prompt
+        data: {prompt: "The washer has {{ trigger.payload }}. Tell the family."}
+        response_variable: answer
+      - action: assist_satellite.announce
+        target: {entity_id: assist_satellite.desk}
+        data: {message: "{{ answer.text }}"}
+"""
+    hub = await start_speaking_hub(mosquitto.yaml + model.yaml + wyoming(desk=satellite) + rule)
+    model.say("The washing machine has finished. Please hang up the clothes.")
+    await satellite.connected()
+    await mosquitto.sync(hub)
+
+    await mosquitto.publish("washer/state", "finished")
+    await satellite.receive("audio-stop")
+
+    assert "The washer has finished." in model.requests[0]["messages"][-1]["content"]
+    assert satellite.said == "The washing machine has finished. Please hang up the clothes."
+    assert "machine" in await words_in(hub, satellite.played)
+
+
+async def test_a_speech_process_is_killed_in_mid_turn_and_the_next_turn_works(
+    start_speaking_hub, satellite
+):
+    hub = await start_speaking_hub(wyoming(desk=satellite))
+    hub.scope.add_entity(Plug("Kitchen light"))
+    details = []
+    hub.scope.watch(
+        ["integration.whisper", "integration.piper"],
+        lambda change: change.new and details.append(change.new.attributes["detail"]),
+    )
+
+    def under_way(kind):
+        return any(span.kind == kind and span.end is None for span in hub.kernel.spans)
+
+    async def kill_in_mid_turn(name, busy):
+        pid = worker(name)
+        os.kill(pid, signal.SIGSTOP)  # so that it cannot answer first
+        try:
+            await satellite.speak()
+            await eventually(busy, 90)
+            await hub.settle()
+        finally:
+            os.kill(pid, signal.SIGKILL)
+        error = await satellite.receive("error")
+        await becomes(hub, DESK, "idle")
+        await eventually(lambda: f"{name.title()} was ended by SIGKILL." in details)
+        return error
+
+    error = await kill_in_mid_turn("piper", lambda: hub.state("switch.kitchen_light") == "on")
+    assert error == {"code": "tts-failed", "text": "Piper failed: it closed the connection."}
+    await loaded(hub)
+
+    error = await kill_in_mid_turn("whisper", lambda: under_way("transcribe"))
+    assert error["code"] == "stt-stream-failed"
+    assert error["text"] == "Whisper failed: it closed the connection."
+    assert satellite.said == "Sorry, I cannot hear you right now."
+    await loaded(hub)
+
+    await hub.call("switch.turn_off", {"entity_id": "switch.kitchen_light"})
+    await satellite.turn(WORDS)
+    assert (hub.state("switch.kitchen_light"), satellite.of("error")) == ("on", [])
+    assert hub.notices == []
+
+
+MICROPHONE_PROGRAM = """
+import os, sys, time, wave
+pcm = b""
+while True:
+    if os.path.exists("say.wav"):
+        pcm = wave.open("say.wav").readframes(-1)
+        os.remove("say.wav")
+    sys.stdout.buffer.write(pcm[:2048].ljust(2048, b"\\0"))
+    sys.stdout.flush()
+    pcm = pcm[2048:]
+    time.sleep(0.064)
+"""
+
+
+@pytest.fixture
+def satellite_package():
+    """In a folder of its own, for it pins an older `wyoming`."""
+    folder = platformdirs.user_cache_path("tonttu-tests") / "wyoming-satellite"
+    if not (folder / "wyoming_satellite").is_dir():
+        install = ["uv", "pip", "install", "--python", sys.executable, "--target", folder]
+        subprocess.run([*install, "wyoming-satellite==1.0.0"], check=True)
+    return folder
+
+
+@pytest.mark.long
+async def test_the_real_wyoming_satellite(start_speaking_hub, satellite_package, tmp_path):
+    (tmp_path / "microphone.py").write_text(MICROPHONE_PROGRAM)
+    port, reply = free_port(), tmp_path / "reply.raw"
+    hub = await start_speaking_hub(f"wyoming: {{desk: {{host: 127.0.0.1, port: {port}}}}}")
+
+    async def wake():
+        await becomes(hub, DESK, "idle")
+        await service.hear_wake_word()
+        await becomes(hub, DESK, "listening")
+
+    async def turn():
+        hub.scope.add_entity(Plug("Kitchen light"))
+        reply.unlink(missing_ok=True)
+        await wake()
+        Path(shutil.copy(CLIP, tmp_path / "next.wav")).rename(tmp_path / "say.wav")
+        await becomes(hub, "switch.kitchen_light", "on")
+        await becomes(hub, DESK, "idle")
+        assert "kitchen" in await words_in(hub, reply.read_bytes())
+
+    async with FakeWakeService() as service:
+        satellite = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "wyoming_satellite", "--name", "Desk", "--no-zeroconf"),
+            *("--uri", f"tcp://127.0.0.1:{port}", "--wake-uri", f"tcp://127.0.0.1:{service.port}"),
+            *("--mic-command", f"{sys.executable} microphone.py"),
+            *("--snd-command", f"dd of={reply.name} status=none"),
+            cwd=tmp_path,
+            env={**os.environ, "PYTHONPATH": str(satellite_package)},
+            start_new_session=True,
+        )
+        try:
+            await wake()  # and nobody speaks, after which it must hear its wake word again
+            await turn()
+            await hub.restart()
+            await loaded(hub)
+            await turn()
+        finally:
+            os.killpg(satellite.pid, signal.SIGKILL)
+            await satellite.wait()
