@@ -1,0 +1,41 @@
+"""The examples in the docs run, and their links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+async def test_the_example_integration_loads_and_passes_its_own_test(start_hub, clock, tmp_path):
+    manifest, configuration = blocks("writing-an-integration.md", "yaml")
+    code, test = blocks("writing-an-integration.md", "python")
+    files = {"integrations/disk/manifest.yaml": manifest, "integrations/disk/__init__.py": code}
+    hub = await start_hub(configuration.replace("/mnt/media", str(tmp_path)), files)
+    assert hub.state("integration.disk_media") == "running"
+
+    exec(test, names := {})
+    await names["test_an_unmounted_disk_is_waited_for"](start_hub, clock, tmp_path, files)
+
+
+async def test_the_example_home_loads(start_hub):
+    [home] = blocks("configuration.md", "yaml")
+    hub = await start_hub(home.replace("0.0.0.0", "127.0.0.1").replace("port: 8124", "port: 0"))
+    assert hub.kernel.registry.areas.named("office").floor_id == "upstairs"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_a_page_and_a_heading(page):
+    for path, anchor in re.findall(r"\]\(([^:#)]*)#?([^:)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]
