@@ -26,6 +26,7 @@ class State:
         "_json",
         "attributes",
         "cause",
+        "changed_by",
         "entity_id",
         "last_changed",
         "last_reported",
@@ -47,7 +48,8 @@ class State:
         self.attributes = attributes
         self.last_changed = last_changed
         self.last_updated = self.last_reported = last_updated
-        self.cause = cause
+        self.cause = self.changed_by = cause
+        """Of its last update, and of the last change of the state itself."""
         self._json: bytes | None = None
 
     def __repr__(self) -> str:
@@ -177,6 +179,8 @@ class States:
                 changed = old.last_changed
         cause = current_span.get() or cause
         new = self._states[entity_id] = State(entity_id, state, attributes, changed, now, cause)
+        if old is not None and state == old.state and not force:
+            new.changed_by = old.changed_by
         self._events.publish(Change(entity_id, old, new, now, cause))
         return new
 
