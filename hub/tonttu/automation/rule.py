@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from tonttu.automation.journal import TRIGGERS
+from tonttu.automation.mentions import Mentions
 from tonttu.automation.program import Mode, Program
 from tonttu.automation.run import Run
 from tonttu.automation.runner import Runner
@@ -50,6 +51,7 @@ class Rule(Item):
     def install(self) -> None:
         super().install()
         self.runner.name = self.entity_id or self.runner.name
+        self.scope.provide(Mentions, Mentions.of(self.node))
         self.scope.defer(lambda: self.save() if self._cancel_save else None)
         stored, stale = self.runner.journal.read()
         if stale:
@@ -106,3 +108,7 @@ class Rule(Item):
             self._cancel_save = self.scope.call_later(SAVE_SECONDS, self.save)
         self.announce(run)
         self.write()
+
+
+def rules(scope: Scope) -> list[Rule]:
+    return [item for item in scope.find_all(Item) if isinstance(item, Rule)]

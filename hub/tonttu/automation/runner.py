@@ -21,6 +21,9 @@ from tonttu.kernel.errors import ActionError, NeedsApproval, TonttuError
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.spans import Span
 
+MAX_DEPTH = 30
+"""Of a script that calls itself and waits for the answer."""
+
 _APPROVAL_CURE = "If anyone who can set it off may do this, add 'skip_approval: true' to it."
 
 
@@ -35,12 +38,19 @@ class Runner:
         self.journal = Journal(scope, program.fingerprint or "")
         self.runs: list[Run] = []
         """Those under way or in the queue, the oldest first."""
-        self.traces: deque[Run] = deque(maxlen=program.stored_traces)
+        # Apart, so that a chatty trigger's refusals do not push out the runs that did something.
+        self._started: deque[Run] = deque(maxlen=program.stored_traces)
+        self._refused: deque[Run] = deque(maxlen=program.stored_traces)
         self.on_start: Callable[[Run], object] = lambda _: None
         self.on_end: Callable[[], object] = lambda: None
         self._resumed: dict[str, tuple[Run, asyncio.Task[object]]] = {}
         self._resumed_at = 0.0
         scope.defer(self._close)
+
+    @property
+    def traces(self) -> list[Run]:
+        """The latest runs, the oldest first."""
+        return sorted((*self._started, *self._refused), key=lambda run: run.span.id)
 
     async def run(
         self,
@@ -66,7 +76,6 @@ class Runner:
         span = self.scope.spans.open(self.kind, self.name, caller, cause, trigger=trigger)
         run = Run(self, span, variables, parent)
         span.data["notes"] = run.notes
-        self.traces.append(run)
         return run
 
     async def perform(self, run: Run, conditions: Conditions | None = None) -> None:
@@ -108,9 +117,9 @@ class Runner:
     def report(self, key: str, message: str, cure: str = "") -> None:
         self.scope.notice(f"{self.name}:{key}", f"{self.name} {message}", cure)
 
-    def _admit(self, strand: Strand, conditions: Conditions | None) -> None:
-        run, program = strand.run, self.program
-        program.variables.fill(self.scope, run.variables)
+    def _vet(self, strand: Strand, conditions: Conditions | None) -> None:
+        run = strand.run
+        self.program.variables.fill(self.scope, run.variables)
         if conditions and not conditions.test(strand, "condition"):
             raise Ending(Outcome.FAILED_CONDITIONS)
         if self.runs:
@@ -119,8 +128,16 @@ class Runner:
             reason = f"{' → '.join(loop)} set each other off {MAX_TURNS} times without a wait."
             self.report("loop", f"was stopped: {reason}", "Add a condition that ends the loop.")
             raise Ending(Outcome.RECURSION, reason)
+
+    def _admit(self, strand: Strand, conditions: Conditions | None) -> None:
+        run = strand.run
+        try:
+            self._vet(strand, conditions)
+        except (Ending, TonttuError):
+            self._refused.append(run)
+            raise
         run.variables["context"] = run.span.context
-        earlier = self.runs[:] if program.mode is Mode.RESTART else ()
+        earlier = self.runs[:] if self.program.mode is Mode.RESTART else ()
         self._enlist(run)
         for one in earlier:
             one.halt()
@@ -137,6 +154,8 @@ class Runner:
             refusal = Ending(Outcome.FAILED_MAX_RUNS, f"It already has {len(self.runs)} runs.")
         elif mode is not Mode.PARALLEL and any(one.runner is self for one in run.callers()):
             refusal = Ending(Outcome.RECURSION, f"In the mode '{mode}' it cannot call itself.")
+        elif len(run.callers()) >= MAX_DEPTH:
+            refusal = Ending(Outcome.RECURSION, f"Scripts are nested {MAX_DEPTH} deep.")
         else:
             return
         if level is not None:
@@ -147,6 +166,7 @@ class Runner:
         if self.runs and self.program.mode is Mode.QUEUED:
             run.turn = asyncio.Event()
         self.runs.append(run)
+        self._started.append(run)
 
     async def _take_steps(self, strand: Strand) -> Outcome:
         run = strand.run

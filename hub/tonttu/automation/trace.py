@@ -12,6 +12,8 @@ from tonttu.kernel.states import State
 MAX_NOTES = 200
 """A longer run keeps its first and its latest notes."""
 
+_SUMMARY_KEYS = ("id", "idx", "platform", "description")
+
 
 @dataclass(frozen=True, slots=True)
 class Source:
@@ -78,7 +80,7 @@ def summary(trigger: Any) -> dict[str, Any] | None:
     """A span may not hold states or events, for through their causes it would hold all before."""
     if not isinstance(trigger, dict):
         return None
-    brief = {key: trigger[key] for key in ("id", "platform", "description") if key in trigger}
+    brief = {key: trigger[key] for key in _SUMMARY_KEYS if key in trigger}
     for side in ("from", "to"):
         if isinstance(state := trigger.get(f"{side}_state"), State):
             brief["entity_id"], brief[side] = state.entity_id, state.state

@@ -7,8 +7,13 @@ import voluptuous as vol
 
 from tonttu.automation import blueprints
 from tonttu.automation.automations import Automation, AutomationConfig, automation, identity
+from tonttu.automation.mentions import Proofreader
 from tonttu.automation.rule import Item
 from tonttu.integration import Risk, Scope, entity_action, values
+
+from .commands import commands
+from .explaining import why_api
+from .traces import trace_commands
 
 SCHEMA = automation
 expand = partial(blueprints.expand, "automation")
@@ -50,6 +55,9 @@ class Rejected(Item):
 async def setup_shared(scope: Scope) -> None:
     for action in ACTIONS:
         scope.add_action(action)
+    for offer in (*commands(scope), *trace_commands(scope), *why_api(scope)):
+        scope.provide(type(offer), offer)
+    scope.when_running(Proofreader(scope).begin)
 
 
 async def setup(scope: Scope, config: AutomationConfig) -> None:

@@ -18,7 +18,7 @@ from tonttu.kernel.explain import Fields, UnknownKey
 from tonttu.kernel.names import did_you_mean
 from tonttu.kernel.scope import Scope
 
-__all__ = ["Steps", "reach", "steps"]
+__all__ = ["Steps", "aimed_at", "reach", "steps"]
 
 _COMMON_FIELDS = {**COMMON_FIELDS, "continue_on_error": values.boolean}
 _COMMON = Fields(_COMMON_FIELDS)
@@ -38,6 +38,13 @@ def reach(compiled: Steps, scope: Scope) -> Risk:
         elif step.kind == "event":
             risk = max(risk, Risk.WRITE)
     return risk
+
+
+def aimed_at(compiled: Steps, scope: Scope) -> set[str]:
+    """The entities that their calls reach at present, as far as no template decides it."""
+    settings = (step.perform.args[0] for step in compiled.walk())
+    calls = (one for one in settings if isinstance(one, effects.CallStep))
+    return {entity_id for call in calls for entity_id in call.fixed_targets(scope)}
 
 
 def _step(node: Any) -> Step:

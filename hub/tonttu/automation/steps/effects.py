@@ -11,7 +11,7 @@ import voluptuous as vol
 
 from tonttu.automation import devices
 from tonttu.automation.run import Calling, Ending, Strand, calling
-from tonttu.automation.syntax import Config, at_most_one, entity_in, kind, mapping
+from tonttu.automation.syntax import Config, at_most_one, entity_in, kind, mapping, without
 from tonttu.automation.templates import (
     DataTemplate,
     Template,
@@ -24,7 +24,7 @@ from tonttu.automation.templates import (
 from tonttu.automation.trace import Note, Outcome
 from tonttu.config import values
 from tonttu.kernel.actions import ANY_DOMAIN, Response, Risk
-from tonttu.kernel.errors import ActionError, InvalidFields
+from tonttu.kernel.errors import ActionError, InvalidCall, InvalidFields
 from tonttu.kernel.explain import Fields
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.states import UNAVAILABLE
@@ -51,6 +51,19 @@ class CallStep:
                 raise TemplateError(f"Expected keys with values, but got '{str(rendered)[:80]}'.")
             data.update(rendered)
         return name if isinstance(name, str) else name.text(scope, variables).lower(), data
+
+    def written_data(self) -> tuple[dict[Any, Any], set[Any]]:
+        """The data that is known before a run, and the keys whose values a template gives."""
+        parts = (part.value for part in self.parts if isinstance(part.value, dict))
+        data = {key: value for part in parts for key, value in part.items()}
+        unknown = {key for key, value in data.items() if isinstance(value, Template | DataTemplate)}
+        return without(data, unknown), unknown
+
+    def fixed_targets(self, scope: Scope) -> tuple[str, ...]:
+        try:
+            return resolve(self.written_data()[0], scope.states, scope.registry).entity_ids
+        except InvalidCall:
+            return ()
 
 
 async def _call(step: CallStep, strand: Strand, note: Note) -> None:
@@ -127,12 +140,7 @@ def risk_of(step: CallStep, scope: Scope) -> Risk:
     action = scope.actions.get(step.name)
     if action is None:
         return Risk.WRITE
-    data = {
-        key: value
-        for part in step.parts
-        for key, value in (part.value if isinstance(part.value, dict) else {}).items()
-    }
-    unknown = {key for key, value in data.items() if isinstance(value, Template | DataTemplate)}
+    data, unknown = step.written_data()
     aimed = all(
         isinstance(part.value, dict) and all(isinstance(key, str) for key in part.value)
         for part in step.parts
@@ -141,8 +149,7 @@ def risk_of(step: CallStep, scope: Scope) -> Risk:
         if not isinstance(action.risk, Risk):
             if not aimed or (unknown and not step.name.startswith(("script.", "homeassistant."))):
                 return Risk.DANGEROUS
-            known = {key: value for key, value in data.items() if key not in unknown}
-            return scope.actions.prepare(step.name, known, scope.home.owner.caller("script")).risk
+            return scope.actions.prepare(step.name, data, scope.home.owner.caller("script")).risk
         if not action.targets:
             return action.risk
         named = resolve(data, scope.states, scope.registry).entity_ids if aimed else None
