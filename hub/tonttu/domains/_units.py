@@ -13,24 +13,39 @@ _GALLON = 231 * _INCH**3
 _MERCURY = 9.80665 * 13595.1
 
 # Each unit's size in its quantity's SI unit. No symbol means two things.
-_SIZES = {
-    "mm": 1e-3, "cm": 1e-2, "m": 1, "km": 1e3,
-    "in": _INCH, "ft": _FOOT, "yd": _YARD, "mi": _MILE, "nmi": 1852,
-    "mm²": 1e-6, "cm²": 1e-4, "m²": 1, "ha": 1e4, "km²": 1e6, "ac": 43560 * _FOOT**2,
-    "in²": _INCH**2, "ft²": _FOOT**2, "yd²": _YARD**2, "mi²": _MILE**2,
-    "mL": 1e-6, "L": 1e-3, "m³": 1, "gal": _GALLON, "fl. oz.": _GALLON / 128,
-    "ft³": _FOOT**3, "CCF": 100 * _FOOT**3, "MCF": 1000 * _FOOT**3,
-    "mPa": 1e-3, "Pa": 1, "hPa": 100, "kPa": 1e3, "mbar": 100, "cbar": 1e3, "bar": 1e5,
-    "mmHg": _MERCURY / 1000, "inHg": _MERCURY * _INCH, "inH₂O": 249.0889083333348,
-    "psi": 6894.757, "atm": 101325,
-    "mm/s": 1e-3, "m/s": 1, "m/min": 1 / 60, "km/h": 1 / 3.6,
-    "in/s": _INCH, "ft/s": _FOOT, "mph": _MILE / 3600, "kn": 1852 / 3600,
-    "mm/h": 1e-3 / 3600, "mm/d": 1e-3 / 86400, "in/h": _INCH / 3600, "in/d": _INCH / 86400,
-    "mL/s": 1e-6, "L/s": 1e-3, "L/min": 1e-3 / 60, "L/h": 1e-3 / 3600,
-    "m³/s": 1, "m³/min": 1 / 60, "m³/h": 1 / 3600, "ft³/min": _FOOT**3 / 60,
-    "gal/min": _GALLON / 60, "gal/h": _GALLON / 3600, "gal/d": _GALLON / 86400,
-    "Bq/m³": 1, "pCi/L": 37,
-}  # fmt: skip
+_QUANTITIES: tuple[dict[str, float], ...] = (
+    {
+        "mm": 1e-3, "cm": 1e-2, "m": 1, "km": 1e3,
+        "in": _INCH, "ft": _FOOT, "yd": _YARD, "mi": _MILE, "nmi": 1852,
+    },
+    {
+        "mm²": 1e-6, "cm²": 1e-4, "m²": 1, "ha": 1e4, "km²": 1e6, "ac": 43560 * _FOOT**2,
+        "in²": _INCH**2, "ft²": _FOOT**2, "yd²": _YARD**2, "mi²": _MILE**2,
+    },
+    {
+        "mL": 1e-6, "L": 1e-3, "m³": 1, "gal": _GALLON, "fl. oz.": _GALLON / 128,
+        "ft³": _FOOT**3, "CCF": 100 * _FOOT**3, "MCF": 1000 * _FOOT**3,
+    },
+    {
+        "mPa": 1e-3, "Pa": 1, "hPa": 100, "kPa": 1e3, "mbar": 100, "cbar": 1e3, "bar": 1e5,
+        "mmHg": _MERCURY / 1000, "inHg": _MERCURY * _INCH, "inH₂O": 249.0889083333348,
+        "psi": 6894.757, "atm": 101325,
+    },
+    {
+        "mm/s": 1e-3, "m/s": 1, "m/min": 1 / 60, "km/h": 1 / 3.6,
+        "in/s": _INCH, "ft/s": _FOOT, "mph": _MILE / 3600, "kn": 1852 / 3600,
+        "mm/h": 1e-3 / 3600, "mm/d": 1e-3 / 86400, "in/h": _INCH / 3600, "in/d": _INCH / 86400,
+    },
+    {
+        "mL/s": 1e-6, "L/s": 1e-3, "L/min": 1e-3 / 60, "L/h": 1e-3 / 3600,
+        "m³/s": 1, "m³/min": 1 / 60, "m³/h": 1 / 3600, "ft³/min": _FOOT**3 / 60,
+        "gal/min": _GALLON / 60, "gal/h": _GALLON / 3600, "gal/d": _GALLON / 86400,
+    },
+    {
+        "Bq/m³": 1, "pCi/L": 37,
+    },
+)  # fmt: skip
+_SIZES = {unit: size for quantity in _QUANTITIES for unit, size in quantity.items()}
 
 # By device class: each unit that is shown, and those that are turned into it.
 _PRESSURES = "mPa,Pa,hPa,kPa,mbar,cbar,bar,inH₂O,atm"
@@ -117,7 +132,8 @@ def between(source: str | None, target: str | None) -> Conversion | None:
     """For any two units of one quantity. None if there is no known way from one to the other."""
     if source == target:
         return lambda value: value
-    if {source, target} <= {"°C", "°F", "K"} or {source, target} <= {*_SIZES, "Beaufort"}:
+    units = {"m/s" if unit == "Beaufort" else unit for unit in (source, target)}
+    if any(units.issubset(quantity) for quantity in (("°C", "°F", "K"), *_QUANTITIES)):
         return conversion(source, target)
     for base in ("W", "Wh", "V", "A", "g"):
         sizes = {f"{prefix}{base}": size for prefix, size in _PREFIXES.items()}
