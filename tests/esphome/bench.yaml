@@ -160,3 +160,4 @@ water_heater:
     current_temperature: !lambda "return 45.0f;"
     target_temperature: !lambda "return {};"
     supported_modes: ["OFF", ECO, GAS]
+    visual: {min_temperature: 30, max_temperature: 70}

@@ -1,4 +1,5 @@
 import base64
+from functools import partial
 
 import pytest
 from aioesphomeapi import api_pb2 as pb
@@ -157,20 +158,23 @@ async def test_removing_it_leaves_nothing_behind(start_hub, device):
 @pytest.mark.netns
 async def test_an_announced_device_is_accepted_and_followed(start_hub, device):
     said = {"mac": "020000000001", "friendly_name": "书桌", "api_encryption": "Noise_NNpsk0"}
+    announced = partial(announce, SERVICE, hostname="desk-node.local.", goodbye=False)
     hub = await start_hub(ZEROCONF)
-    async with announce(SERVICE, device.port, said):
+    async with announced(device.port, said):
         find = await accept(hub, "esphome", encryption_key=KEY)
         await works(hub)
     assert find["title"] == "书桌"
     assert KEY in (hub.config_dir / "secrets.yaml").read_text()
 
     await device.stop()
-    other = await Device(key=OTHER_KEY).start("127.0.0.2")
-    async with announce(SERVICE, other.port, said, "127.0.0.2"):
+    other = Device(key=OTHER_KEY)
+    other.port = device.port
+    await other.start("127.0.0.2")
+    async with announced(other.port, said, "127.0.0.2"):
         await eventually(lambda: any("does not take the key" in one for one in hub.notices))
     await other.stop()
     assert hub.state(RELAY) == "unavailable"
 
     await device.start("127.0.0.3")
-    async with announce(SERVICE, device.port, said, "127.0.0.3"):
+    async with announced(device.port, said, "127.0.0.3"):
         await works(hub)

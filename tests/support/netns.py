@@ -64,8 +64,8 @@ class _Rerun(pytest.Item):
 
 
 @contextlib.asynccontextmanager
-async def announce(name, port, properties=None, host="127.0.0.1"):
-    """Announce a service as a device would, and take it back at the end."""
+async def announce(name, port, properties=None, host="127.0.0.1", hostname=None, goodbye=True):
+    """Announce a service as a device would. One that loses its power says no `goodbye`."""
     from zeroconf import ServiceInfo
     from zeroconf.asyncio import AsyncZeroconf
 
@@ -76,11 +76,13 @@ async def announce(name, port, properties=None, host="127.0.0.1"):
         port,
         properties=properties or {},
         addresses=[socket.inet_aton(host)],
-        server=f"device-{host.replace('.', '-')}.local.",
+        server=hostname or f"device-{host.replace('.', '-')}.local.",
     )
     async with AsyncZeroconf(interfaces=["127.0.0.1"]) as zeroconf:
         await zeroconf.async_register_service(info, cooperating_responders=True, strict=False)
         yield info
+        if not goodbye:
+            zeroconf.zeroconf.registry.async_remove(info)
 
 
 async def accept(hub, integration, **values):

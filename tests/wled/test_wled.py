@@ -232,21 +232,27 @@ async def test_removing_it_leaves_nothing_behind(start_hub, device):
 
 @pytest.mark.netns
 async def test_an_announced_strip_is_accepted_and_followed(start_hub, device):
-    service, said = "shelf._wled._tcp.local.", {"mac": "020000000001"}
+    def announced(host="127.0.0.1"):
+        """As a strip does it: under one host name, and with no goodbye."""
+        service, said = "shelf._wled._tcp.local.", {"mac": "020000000001"}
+        return announce(service, device.port, said, host, "shelf.local.", goodbye=False)
+
     hub = await start_hub(ZEROCONF)
-    async with announce(service, device.port, said):
+    async with announced():
         await accept(hub, "wled")
         await becomes(hub, LIGHT, "off")
         await act(hub, LIGHT, "turn_on")
         assert device.state["on"]
 
     await device.stop()
-    other = await Device("020000000002").start("127.0.0.2")
-    async with announce(service, other.port, said, "127.0.0.2"):
+    other = Device("020000000002")
+    other.port = device.port
+    await other.start("127.0.0.2")
+    async with announced("127.0.0.2"):
         await eventually(lambda: any("Another device answers" in one for one in hub.notices))
     await other.stop()
     assert hub.state(LIGHT) == "unavailable"
 
     await device.start("127.0.0.3")
-    async with announce(service, device.port, said, "127.0.0.3"):
+    async with announced("127.0.0.3"):
         await becomes(hub, LIGHT, "on")
