@@ -15,19 +15,25 @@ EVENTS = ("dawn", "sunrise", "noon", "sunset", "dusk", "midnight")
 """Dawn and dusk are civil; noon and midnight are solar."""
 
 
-def event_on(home: Home, event: str, day: date) -> datetime | None:
+def event_on(home: Home, event: str, day: date, depression: float | None = None) -> datetime | None:
     """One of `EVENTS` on a local day, or None in a polar day or night.
 
     A summer sunset in the far north belongs to its day even when it comes after 24:00.
+    `depression` moves dawn or dusk to when the sun is that many degrees below the horizon.
     """
     # By the sun's own clock, each event falls exactly once between two midnights.
     solar_time = timezone(timedelta(minutes=round(home.longitude * 4)))
     solar_day = datetime.combine(day, time(12), home.time_zone).astimezone(solar_time).date()
-    return _event(home.latitude, home.longitude, home.elevation, event, solar_day, solar_time)
+    place = home.latitude, home.longitude, home.elevation
+    return _event(place, event, solar_day, solar_time, depression)
 
 
 def next_event(
-    home: Home, event: str, after: datetime, offset: timedelta = timedelta()
+    home: Home,
+    event: str,
+    after: datetime,
+    offset: timedelta = timedelta(),
+    depression: float | None = None,
 ) -> datetime | None:
     """The first such event that, moved by `offset`, is later than `after`. It includes the offset.
 
@@ -35,7 +41,7 @@ def next_event(
     """
     today = (after - offset).astimezone(home.time_zone).date()
     for days in range(-1, 367):
-        moment = event_on(home, event, today + timedelta(days))
+        moment = event_on(home, event, today + timedelta(days), depression)
         if moment is not None and moment + offset > after:
             return moment + offset
     return None
@@ -63,14 +69,17 @@ def is_up(home: Home, moment: datetime) -> bool:
 
 @lru_cache(maxsize=2048)  # in a polar night, the next sunrise is a hundred days of asking away
 def _event(
-    latitude: float, longitude: float, height: float, event: str, day: date, zone: timezone
+    place: tuple[float, float, float],
+    event: str,
+    day: date,
+    zone: timezone,
+    depression: float | None,
 ) -> datetime | None:
     from astral import Observer, sun
 
+    more = {} if depression is None else {"depression": depression}
     try:
-        moment: datetime = getattr(sun, event)(
-            Observer(latitude, longitude, height), day, tzinfo=zone
-        )
+        moment: datetime = getattr(sun, event)(Observer(*place), day, tzinfo=zone, **more)
     except ValueError:
         return None
     return moment.astimezone(UTC)

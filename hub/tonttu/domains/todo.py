@@ -22,6 +22,9 @@ MAX_DESCRIPTION = 4000
 OPEN = "needs_action"
 DONE = "completed"
 
+ITEMS_CHANGED = "todo_items_changed"
+"""An event with `entity_id`, and the uids that were `added`, `completed` and `removed`."""
+
 Item = dict[str, str]
 """`uid`, `summary` and `status`, and where they apply `due`, `description` and `completed`."""
 
@@ -39,6 +42,17 @@ class TodoList(Stored[list[Item]]):
 
     def capabilities(self) -> dict[str, Any]:
         return {}
+
+    def keep(self, value: list[Item]) -> None:
+        old, new = ({one["uid"]: one["status"] for one in items} for items in (self.value, value))
+        super().keep(value)
+        changes = {
+            "added": sorted(new.keys() - old),
+            "completed": sorted(uid for uid in new if new[uid] == DONE != old.get(uid)),
+            "removed": sorted(old.keys() - new),
+        }
+        if any(changes.values()):
+            self.scope.events.fire(ITEMS_CHANGED, {"entity_id": self.entity_id, **changes})
 
     def find(self, wanted: str, status: str | None = None) -> Item:
         """By uid or summary. Of several, the first that a change to `status` would change."""

@@ -32,17 +32,24 @@ class Target:
         )
 
 
-def resolve(data: Mapping[str, Any], states: States, registry: Registry) -> Target:
-    """Reads the `TARGET_KEYS` of `data`, less those that stand under `exclude`."""
-    target = _select(data, states, registry)
+def resolve(
+    data: Mapping[str, Any], states: States, registry: Registry, diagnostic: bool = False
+) -> Target:
+    """Reads the `TARGET_KEYS` of `data`, less those that stand under `exclude`.
+
+    With `diagnostic`, a device or an area also stands for entities such as a battery's level.
+    """
+    target = _select(data, states, registry, diagnostic)
     if not (excluded := data.get(EXCLUDE)):
         return target
     if not isinstance(excluded, Mapping):
         raise InvalidCall(f"'{EXCLUDE}' takes the keys of a target, such as entity_id.")
-    return target.without({*_select(excluded, states, registry).entity_ids})
+    return target.without({*_select(excluded, states, registry, diagnostic).entity_ids})
 
 
-def _select(data: Mapping[str, Any], states: States, registry: Registry) -> Target:
+def _select(
+    data: Mapping[str, Any], states: States, registry: Registry, diagnostic: bool
+) -> Target:
     written = [part.strip().lower() for one in _ids(data, "entity_id") for part in one.split(",")]
     if written == ["all"]:
         return Target(reached=tuple(state.entity_id for state in states))
@@ -55,7 +62,7 @@ def _select(data: Mapping[str, Any], states: States, registry: Registry) -> Targ
         _add_with_members(text, named, states)
     if not any(key in data for key in TARGET_KEYS[1:]):
         return Target(tuple(named))
-    reached = (record.entity_id for record in _reach(data, registry))
+    reached = (record.entity_id for record in _reach(data, registry, diagnostic))
     return Target(tuple(named), tuple(one for one in reached if one not in named))
 
 
@@ -78,7 +85,7 @@ def _add_with_members(entity_id: str, found: dict[str, None], states: States) ->
             _add_with_members(member, found, states)
 
 
-def _reach(data: Mapping[str, Any], registry: Registry) -> Iterator[EntityRecord]:
+def _reach(data: Mapping[str, Any], registry: Registry, diagnostic: bool) -> Iterator[EntityRecord]:
     devices, areas, floors, labels = (set(_ids(data, key)) for key in TARGET_KEYS[1:])
     areas |= {a.id for a in registry.areas if a.floor_id in floors or labels & {*a.labels}}
     records: Iterable[EntityRecord] = registry.entities
@@ -91,7 +98,7 @@ def _reach(data: Mapping[str, Any], registry: Registry) -> Iterator[EntityRecord
             continue
         if labels.intersection(record.labels):
             yield record
-        elif record.category is None:  # a device's settings are not what "the kitchen" means
+        elif record.category is None or diagnostic:  # settings are not what "the kitchen" means
             area = registry.area_of(record.entity_id) if areas else None
             if record.device_id in devices or (area is not None and area.id in areas):
                 yield record

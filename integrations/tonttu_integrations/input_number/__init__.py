@@ -5,7 +5,8 @@ from typing import Any
 import voluptuous as vol
 
 from tonttu.domains._stored import Stored, helper_fields
-from tonttu.integration import InvalidCall, Risk, Scope, entity_action, values
+from tonttu.integration import Risk, Scope, entity_action, values
+from tonttu.kernel.errors import InvalidFields
 
 
 def _consistent(config: dict[str, Any]) -> dict[str, Any]:
@@ -64,7 +65,7 @@ class InputNumber(Stored[float]):
     def set_value(self, value: float) -> None:
         if value != self.fit(value):
             low, high = self.config["min"], self.config["max"]
-            raise InvalidCall(f"{self.entity_id} takes {low:g} to {high:g}, not {value:g}.")
+            raise InvalidFields(f"{self.entity_id} takes {low:g} to {high:g}, not {value:g}.")
         self.keep(value)
 
     def increment(self) -> None:
