@@ -8,6 +8,7 @@ from typing import Any
 import voluptuous as vol
 
 from tonttu.automation.conditions import Conditions, conditions
+from tonttu.automation.conditions.purposes import keep_time
 from tonttu.automation.expressions import Assignments, assignments
 from tonttu.automation.journal import TRIGGERS
 from tonttu.automation.loops import break_chain
@@ -87,6 +88,7 @@ class Automation(Rule):
         if config.initial_state is not None and (scope.phase is Phase.STARTING or not self.kept):
             self.is_on = config.initial_state
         self._detach: Undo | None = None
+        keep_time(config.conditions, scope)
 
     @property
     def state(self) -> str:

@@ -11,8 +11,7 @@ from tonttu.kernel.states import State
 
 def local(scope: Scope, timestamp: float | None = None) -> datetime:
     """In the home's time zone. By default, now."""
-    moment = scope.clock.now() if timestamp is None else timestamp
-    return datetime.fromtimestamp(moment, scope.home.time_zone)
+    return scope.home.local(scope.clock.now() if timestamp is None else timestamp)
 
 
 def time_or_entity(value: Any) -> Any:
@@ -23,13 +22,13 @@ def time_or_entity(value: Any) -> Any:
 
 def moment_in(scope: Scope, state: State | None) -> datetime | time | None:
     """One moment, or a time of every day. None if the state holds neither."""
-    if state is None:
-        return None
+    return moment_of(scope, state.state) if state else None
+
+
+def moment_of(scope: Scope, text: str) -> datetime | time | None:
     try:
-        if state.state[2:3] == ":":
-            return time.fromisoformat(state.state)
-        moment = datetime.fromisoformat(state.state)
-        zone = scope.home.time_zone
-        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+        if text[2:3] == ":":
+            return time.fromisoformat(text)
+        return scope.home.local(datetime.fromisoformat(text))
     except (ValueError, OverflowError):
         return None

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tonttu.automation.conditions import Conditions
+from tonttu.automation.conditions.purposes import keep_time
 from tonttu.automation.grace import RETURN_SECONDS
 from tonttu.automation.journal import Journal
 from tonttu.automation.loops import MAX_TURNS, break_chain, extend_chain
@@ -45,6 +46,7 @@ class Runner:
         self.on_end: Callable[[], object] = lambda: None
         self._resumed: dict[str, tuple[Run, asyncio.Task[object]]] = {}
         self._resumed_at = 0.0
+        keep_time(program.steps, scope)
         scope.defer(self._close)
 
     @property

@@ -1,7 +1,8 @@
 """What the schemas of triggers, conditions and steps share."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import fields, is_dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -27,10 +28,32 @@ texts = values.list_of(values.string)
 
 
 def kind(
-    function: Callable[..., T], fields: dict[Any, Any], *checks: Validator
+    function: Callable[..., T], keys: dict[Any, Any], *checks: Validator
 ) -> Callable[[Any], Callable[..., T]]:
     """A schema whose result is `function`, with the validated settings as its first argument."""
-    return vol.All(Fields(fields), *checks, lambda config: partial(function, config))
+    return vol.All(Fields(keys), *checks, lambda config: partial(function, config))
+
+
+def lazily(make: Callable[[], Validator]) -> Validator:
+    """There are hundreds of kinds, and a home uses a few."""
+    return lambda node: make()(node)
+
+
+def parts_of(compiled: Any, wanted: type[T]) -> Iterator[T]:
+    """Each part of that type, at any depth of what was compiled, but for what is disabled."""
+    if getattr(compiled, "enabled", True) is False:
+        return
+    if isinstance(compiled, wanted):
+        yield compiled
+    if isinstance(compiled, partial):
+        compiled = compiled.args
+    elif isinstance(compiled, dict):
+        compiled = list(compiled.values())
+    elif is_dataclass(compiled):
+        compiled = [getattr(compiled, one.name) for one in fields(compiled)]
+    if isinstance(compiled, list | tuple):
+        for inner in compiled:
+            yield from parts_of(inner, wanted)
 
 
 def mapping(node: Any, what: str) -> dict[Any, Any]:

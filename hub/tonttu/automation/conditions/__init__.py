@@ -6,7 +6,7 @@ from typing import Any
 import voluptuous as vol
 
 from tonttu.automation import devices
-from tonttu.automation.conditions import entities, times
+from tonttu.automation.conditions import entities, purposes, sky, times
 from tonttu.automation.conditions.base import Check, Condition, Conditions, Verdict, joined
 from tonttu.automation.expressions import COMMON_FIELDS
 from tonttu.automation.syntax import Config, kind, lookup, mapping, only, texts, without
@@ -95,4 +95,6 @@ _KINDS: dict[str, Validator] = {
     "device": _device,
     **entities.KINDS,
     **times.KINDS,
+    **sky.KINDS,
+    **purposes.KINDS,
 }

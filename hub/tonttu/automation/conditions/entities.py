@@ -1,6 +1,8 @@
 """Conditions on states: `state`, `numeric_state` and `zone`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import voluptuous as vol
@@ -54,22 +56,25 @@ def _with_wanted(config: dict[str, Any]) -> dict[str, Any]:
 
 
 def _state(config: Config, frame: Frame, _: str) -> Verdict:
-    """With `match: any` the first entity that matches decides, and otherwise the first not to."""
-    deciding = config.get("match") == "any"
-    verdict: Verdict = {"result": not deciding}
+    return _over_entities(config, frame, partial(_one_state, config, frame))
+
+
+def _over_entities(config: Config, frame: Frame, test: Callable[[State], Verdict]) -> Verdict:
+    """As in Home Assistant, only a mismatch under `match: all` outweighs a missing entity."""
+    needs_all = config.get("match") != "any"
+    verdicts: list[Verdict] = []
     undecided = None
     for ref in config["entity_id"]:
         try:
-            verdict = _one_state(
-                config, frame, existing(frame.scope, entity_id_of(frame.scope, ref))
-            )
+            verdicts.append(test(existing(frame.scope, entity_id_of(frame.scope, ref))))
         except Undecided as error:
             undecided = error
-        if verdict["result"] is deciding:
-            return verdict
+        else:
+            if needs_all and not verdicts[-1]["result"]:
+                return verdicts[-1]
     if undecided:
         raise undecided
-    return verdict
+    return max(verdicts, key=itemgetter("result"), default={"result": needs_all})
 
 
 def _one_state(config: Config, frame: Frame, state: State) -> Verdict:
@@ -122,13 +127,7 @@ def in_range(config: Config, scope: Scope, variables: Mapping[str, Any], state: 
 
 
 def _numeric_state(config: Config, frame: Frame, _: str) -> Verdict:
-    verdict: Verdict = {"result": True}
-    for ref in config["entity_id"]:
-        state = existing(frame.scope, entity_id_of(frame.scope, ref))
-        verdict = in_range(config, frame.scope, frame.variables, state)
-        if not verdict["result"]:
-            break
-    return verdict
+    return _over_entities(config, frame, partial(in_range, config, frame.scope, frame.variables))
 
 
 def _zone(config: Config, frame: Frame, _: str) -> Verdict:

@@ -8,7 +8,7 @@ from tonttu.automation.conditions import OPERATORS
 from tonttu.automation.expressions import COMMON_FIELDS
 from tonttu.automation.steps import effects, flow, waits
 from tonttu.automation.steps.base import Step, Steps
-from tonttu.automation.syntax import mapping, only, without
+from tonttu.automation.syntax import mapping, only, parts_of, without
 from tonttu.automation.trace import Source
 from tonttu.config import values
 from tonttu.config.nodes import origin_of
@@ -31,19 +31,14 @@ def steps(node: Any) -> Steps:
 
 def reach(compiled: Steps, scope: Scope) -> Risk:
     """The risk of running them, by what the actions that they name would reach at present."""
-    risk = Risk.READ
-    for step in compiled.walk():
-        if isinstance(call := step.perform.args[0], effects.CallStep):
-            risk = max(risk, effects.risk_of(call, scope))
-        elif step.kind == "event":
-            risk = max(risk, Risk.WRITE)
-    return risk
+    fires = any(step.kind == "event" for step in parts_of(compiled, Step))
+    risks = [effects.risk_of(call, scope) for call in parts_of(compiled, effects.CallStep)]
+    return max([Risk.WRITE if fires else Risk.READ, *risks])
 
 
 def aimed_at(compiled: Steps, scope: Scope) -> set[str]:
     """The entities that their calls reach at present, as far as no template decides it."""
-    settings = (step.perform.args[0] for step in compiled.walk())
-    calls = (one for one in settings if isinstance(one, effects.CallStep))
+    calls = parts_of(compiled, effects.CallStep)
     return {entity_id for call in calls for entity_id in call.fixed_targets(scope)}
 
 

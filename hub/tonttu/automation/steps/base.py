@@ -1,10 +1,9 @@
 """A compiled step, and a list of them."""
 
 import asyncio
-from collections.abc import Awaitable, Iterator
+from collections.abc import Awaitable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from tonttu.automation.expressions import Enabled, is_enabled
 from tonttu.automation.run import Ending, Strand
@@ -66,19 +65,3 @@ class Steps:
         finally:
             run.marks.pop(key, None)
         return True
-
-    def walk(self) -> Iterator[Step]:
-        """Every step that is not disabled, at any depth."""
-        for step in self.items:
-            if step.enabled is not False:
-                yield step
-                for inner in _lists_in(step.perform.args):
-                    yield from inner.walk()
-
-
-def _lists_in(settings: Any) -> Iterator[Steps]:
-    if isinstance(settings, Steps):
-        yield settings
-    elif isinstance(settings, dict | list | tuple):
-        for inner in settings.values() if isinstance(settings, dict) else settings:
-            yield from _lists_in(inner)

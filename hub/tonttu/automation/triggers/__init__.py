@@ -17,7 +17,16 @@ from tonttu.automation.expressions import (
 )
 from tonttu.automation.syntax import at_most_one, lookup, mapping, only, without
 from tonttu.automation.trace import Source
-from tonttu.automation.triggers import calendar, entities, events, peers, templates, times
+from tonttu.automation.triggers import (
+    calendar,
+    entities,
+    events,
+    peers,
+    purposes,
+    sky,
+    templates,
+    times,
+)
 from tonttu.automation.triggers.lookout import Firing, Lookout, Memo, OnFire
 from tonttu.config import values
 from tonttu.config.nodes import origin_of
@@ -40,6 +49,8 @@ class Trigger:
     platform: str
     arm: Callable[[Lookout], object]
     source: Source
+    replayable: bool = True
+    """It needs only states and time, which is all that the history keeps."""
     id: str | None = None
     alias: str | None = None
     enabled: Enabled = True
@@ -124,9 +135,9 @@ def _group(node: Any) -> tuple[Trigger, ...]:
     common = without(_COMMON(only(node, _COMMON_FIELDS)), ["note"])
     arm = lookup(_KINDS, node, key, "trigger")(without(node, [key, *_COMMON_FIELDS]))
     platform = str(node[key])
-    return (
-        Trigger(platform, arm, Source(common.get("alias", platform), origin_of(node)), **common),
-    )
+    source = Source(common.get("alias", platform), origin_of(node))
+    replayable = platform in _BY_STATES_AND_TIME or devices.is_about_an_entity(node)
+    return (Trigger(platform, arm, source, replayable, **common),)
 
 
 def _device(node: dict[str, Any]) -> Any:
@@ -138,12 +149,18 @@ def _device(node: dict[str, Any]) -> Any:
 
 _LIST = values.list_of(_group)
 _NESTED = Fields({"triggers": triggers})
-_KINDS: dict[str, Validator] = {
+_BY_STATES_AND_TIME = {
     **entities.KINDS,
     **templates.KINDS,
     **times.KINDS,
+    **sky.KINDS,
+    **purposes.KINDS,
+}
+_KINDS: dict[str, Validator] = {
+    **_BY_STATES_AND_TIME,
     **calendar.KINDS,
     **events.KINDS,
+    **purposes.TODO_KINDS,
     **peers.KINDS,
     "device": _device,
 }

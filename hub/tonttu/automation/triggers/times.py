@@ -1,4 +1,4 @@
-"""Triggers by the clock: `time`, `time_pattern` and `sun`."""
+"""Triggers by the clock: `time` and `time_pattern`."""
 
 from collections.abc import Callable
 from datetime import datetime, time, timedelta
@@ -10,13 +10,11 @@ from cronsim import CronSim
 
 from tonttu.automation.grace import GRACE_SECONDS, lateness
 from tonttu.automation.moments import local, moment_in, time_or_entity
-from tonttu.automation.syntax import WEEKDAYS, Config, flattened, kind, weekdays
+from tonttu.automation.syntax import WEEKDAYS, Config, kind, weekdays
 from tonttu.automation.templates import Template, is_template, template
 from tonttu.automation.triggers.lookout import Lookout
 from tonttu.config import values
-from tonttu.domains import _sun
 from tonttu.kernel.clock import Undo
-from tonttu.kernel.codec import utc
 from tonttu.kernel.errors import InvalidCall
 from tonttu.kernel.explain import Fields, explain_all
 
@@ -24,11 +22,6 @@ NextTime = Callable[[float], float | None]
 """Gives the first occurrence that is later than a time."""
 
 _PATTERN_UNITS = {"hours": 23, "minutes": 59, "seconds": 59}
-_SUN_EVENTS = {
-    **{event: event for event in ("sunrise", "sunset", "dawn", "dusk")},
-    "solar_noon": "noon",
-    "solar_midnight": "midnight",
-}
 
 
 def recur(lookout: Lookout, next_time: NextTime, fire: Callable[[], object]) -> Undo:
@@ -52,7 +45,7 @@ def recur(lookout: Lookout, next_time: NextTime, fire: Callable[[], object]) -> 
     return scope.close
 
 
-def _next_at(
+def next_at(
     lookout: Lookout, moment: datetime | time, offset: timedelta, after: float
 ) -> float | None:
     if isinstance(moment, datetime):
@@ -103,7 +96,7 @@ def _follow_time(config: Config, lookout: Lookout, at: str | time, offset: timed
         if cancel:
             cancel()
         if moment := (moment_in(scope, scope.states.get(at)) if isinstance(at, str) else at):
-            cancel = recur(lookout, partial(_next_at, lookout, moment, offset), fire)
+            cancel = recur(lookout, partial(next_at, lookout, moment, offset), fire)
 
     schedule()
     if entity_id:
@@ -137,18 +130,6 @@ def signed_offset(config: Config) -> timedelta:
     return -offset if config.get("offset_type") == "before" else offset
 
 
-def _sun_event(event: str | None, config: Config, lookout: Lookout) -> None:
-    name, offset = event or config["event"], signed_offset(config)
-
-    def next_time(after: float) -> float | None:
-        # A second on, for a timestamp does not keep every microsecond of the last event.
-        moment = _sun.next_event(lookout.scope.home, name, utc(after + 1), offset)
-        return moment.timestamp() if moment else None
-
-    facts = {"event": name, "offset": offset, "description": f"sun event {name}"}
-    recur(lookout, next_time, lambda: lookout.fire(dict(facts)))
-
-
 OFFSET_FIELDS = {"offset": values.duration, "offset_type": values.one_of(("before", "after"))}
 
 KINDS = {
@@ -158,16 +139,4 @@ KINDS = {
         {unit: partial(_pattern, highest) for unit, highest in _PATTERN_UNITS.items()},
         values.at_least_one(*_PATTERN_UNITS),
     ),
-    "sun": flattened(
-        kind(
-            partial(_sun_event, None),
-            {vol.Required("event"): values.one_of(("sunrise", "sunset")), **OFFSET_FIELDS},
-        )
-    ),
-    **{
-        f"sun.{name}": flattened(
-            kind(partial(_sun_event, event), {**OFFSET_FIELDS, "type": values.one_of(["civil"])})
-        )
-        for name, event in _SUN_EVENTS.items()
-    },
 }
