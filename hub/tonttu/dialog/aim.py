@@ -49,9 +49,31 @@ class Aiming:
         if (words and not key) or self.lexicon.trails_off(words):
             return None
         if key in self.lexicon.marks["it"]:
-            return Aim(things, placed=True) if (things := self._fitting(self.subjects)) else None
-        plural = {stem(word) for word in words if stem(word) != word}
-        return self._one(key, plural) or self._several(key, plural)
+            return self._it()
+        plural = self.lexicon.plurals(words)
+        return self._one(key, plural) or self._but(key, plural) or self._several(key, plural)
+
+    def _it(self) -> Aim | None:
+        things, intent = self._fitting(self.subjects), self.intent
+        if (
+            not self.subjects
+            and "playing" in intent.likely
+            and (intent.open_ended or intent.implied)
+        ):
+            things = tuple(filter(self.likely, self.lexicon.of_kind["media_player"]))
+            return self._settle(ordered(things), Aim(())) if things else None
+        return Aim(things, placed=True) if things else None
+
+    def _but(self, key: Key, plural: set[str]) -> Aim | None:
+        """Such as "all the lights except the porch light"."""
+        for joint in self.lexicon.marks["except"]:
+            if (start := find(joint, key)) and (after := key[start + len(joint) :]):
+                whole = self._one(key[:start], plural)
+                spared = self._one(after, plural) or self._several(after, plural)
+                if whole and spared and not (whole.unsure or spared.unsure):
+                    things = tuple(one for one in whole.things if one not in spared.things)
+                    return Aim(things) if things else None
+        return None
 
     def _several(self, key: Key, plural: set[str]) -> Aim | None:
         """Such as "the fan and the lamp", or "the kitchen and hall lights"."""
@@ -70,6 +92,19 @@ class Aiming:
         return None
 
     def _one(self, key: Key, plural: set[str]) -> Aim | None:
+        """Other words for the same are tried only where the speaker's own do not settle it."""
+        aim = self._literally(key, plural)
+        if aim and not aim.unsure:
+            return aim
+        others = [self._literally(one, plural) for one in self.lexicon.rewordings(key)]
+        found = {one.things: one for one in others if one and one != aim}
+        if len(found) > 1 and not aim:
+            return Aim(ordered({thing for things in found for thing in things}), unsure=True)
+        if len(found) == 1 and (not aim or {*next(iter(found))} <= {*aim.things}):
+            return replace(found.popitem()[1], exact=False)
+        return aim
+
+    def _literally(self, key: Key, plural: set[str]) -> Aim | None:
         named = self._first_domain(self._fitting(self.lexicon.named.get(key, ())))
         by_name = self._settle(named, Aim((), exact=True, placed=True)) if named else None
         # "The kitchen lights" are more than the one called Kitchen Light, and "the light" is
@@ -79,7 +114,9 @@ class Aiming:
         for phrase in self._phrases(key):
             if pool := self._pool(phrase, key):
                 aim = self._choose(phrase, pool, plural)
-                if by_name and (aim.unsure or aim.things == by_name.things):
+                if by_name and (
+                    aim.unsure or (aim.things == by_name.things and not by_name.unsure)
+                ):
                     return replace(by_name, placed=key not in self.lexicon.nouns)
                 return aim
         return by_name
@@ -112,9 +149,12 @@ class Aiming:
             return next(filter(None, (self._within(phrase, one) for one in kinds)), ())
         sets += [lexicon.nouns[noun]] if noun else []
         pool = self._within(phrase, set.intersection(*sorted(sets, key=len)))
+        pool = tuple(one for one in pool if not self._borrows_from_floor(one, rest))
         if rest and has_han("".join(rest)):  # single characters would fit by chance
             pool = tuple(one for one in pool if self._spells(one, rest, noun))
         if noun:
+            if noun in lexicon.marks["collective"] and key == noun:
+                pool = self._here(pool) or pool  # this room's blinds, before another's curtains
             return pool if noun in lexicon.marks["general"] else self._so_called(pool, noun)
         if (
             key in lexicon.named
@@ -134,30 +174,39 @@ class Aiming:
         collective = not rest and (many or lights or noun in self.lexicon.marks["collective"])
         if marks & {"every", "everywhere"} or (many and (placed or rest)):
             return Aim(pool, placed=placed)
+        if many and noun not in self.lexicon.marks["collective"]:  # "lock the doors"
+            here = self._here(pool)
+            return Aim(here if here[1:] else pool)
         name = (*rest, *noun)
         if phrase.place and (named := self._first_domain([t for t in pool if self._is(t, name)])):
             return self._settle(named, Aim((), exact=True, placed=True))
         if rest:
             pool = tuple(one for one in pool if self._is(one, name)) or pool
-        if collective and placed:
-            return Aim(pool, placed=True)
+        in_one_room = pool[0].area and all(one.area == pool[0].area for one in pool)
+        if collective and (placed or in_one_room):
+            return Aim(pool, placed=placed)
         return self._settle(pool, Aim((), placed=placed, collective=collective))
 
     def _settle(self, pool: tuple[Thing, ...], aim: Aim) -> Aim:
         """Of several, those that can do it, are in the likely state, and are in this room."""
-        tests = [] if aim.exact else [self.able, self.likely]
-        for test in tests:
-            pool = tuple(filter(test, pool)) or pool
-        here = tuple(one for one in pool if one.is_in(self.area_id))
+        if not aim.exact:
+            pool = tuple(filter(self.able, pool)) or pool
+            if self.intent.broad:  # "turn off the TV" is this room's, whatever plays elsewhere
+                pool = self._here(pool) or pool
+            pool = tuple(filter(self.likely, pool)) or pool
+        here = self._here(pool)
         sure = len(here or pool) == 1 or bool(here and aim.collective)
         return replace(aim, things=here or pool, unsure=not sure)
+
+    def _here(self, things: Iterable[Thing]) -> tuple[Thing, ...]:
+        return tuple(one for one in things if one.is_in(self.area_id))
 
     def _fitting(self, things: Iterable[Thing]) -> tuple[Thing, ...]:
         return ordered(one for one in things if one.domain in self.intent.steps)
 
     def _within(self, phrase: _Phrase, things: Iterable[Thing]) -> tuple[Thing, ...]:
         if "here" in phrase.marks and not phrase.place:
-            things = (one for one in things if one.is_in(self.area_id))
+            things = self._here(things)
         return self._fitting(things)
 
     def _first_domain(self, things: Iterable[Thing]) -> tuple[Thing, ...]:
@@ -187,10 +236,21 @@ class Aiming:
             return any(find(rest + noun, name) is not None for name in names) and bool(noun)
         return any(find(rest, name) is not None for name in (*names, *places))
 
+    def _borrows_from_floor(self, thing: Thing, rest: Key) -> bool:
+        """The "second bedroom" is not any bedroom on the second floor."""
+        lexicon = self.lexicon
+        if not (thing.area and thing.floor and rest):
+            return False
+        names = (*lexicon.keys[thing], *lexicon.place_keys[thing.area])
+        left = set(rest).difference(*names)
+        return bool(left) and not any({*key} <= {*rest} for key in lexicon.place_keys[thing.floor])
+
     def _heads(self, thing: Thing) -> set[str]:
-        """What it is: the last word of each name, but for numbers and its place."""
+        """What it is: each name's last word, but for numbers, its place and such as "plug"."""
         where = {w for place in thing.places for key in self.lexicon.place_keys[place] for w in key}
-        names = self.lexicon.keys[thing]
+        names = list(self.lexicon.keys[thing])
+        for end in self.lexicon.marks["carriers"]:
+            names += [name[: -len(end)] for name in names if name[-len(end) :] == end]
         own = ([w for w in name if not is_number(w) and w not in where] for name in names)
         return {words[-1] for words in own if words}
 

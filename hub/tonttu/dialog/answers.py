@@ -1,7 +1,6 @@
 """Answers to questions about the home, from its states as they stand."""
 
 from collections.abc import Sequence
-from datetime import datetime
 
 from tonttu.dialog.catalogue import Thing
 from tonttu.dialog.turn import Turn
@@ -13,7 +12,11 @@ MAX_NAMED = 3
 MAX_READ_OUT = 10
 
 _OPENINGS = ("door", "garage_door", "window", "opening")
-_MEASURES = {"ask_temperature": "current_temperature", "ask_humidity": "current_humidity"}
+_MEASURES = {
+    "ask_temperature": "current_temperature",
+    "ask_setpoint": "temperature",
+    "ask_humidity": "current_humidity",
+}
 
 
 def called(turn: Turn, things: Sequence[Thing]) -> str:
@@ -26,7 +29,7 @@ async def answer(scope: Scope, turn: Turn, command: Command) -> None:
     intent, wanted = command.said.intent, command.said.value
     states = [state for one in command.aim.things if (state := scope.states.get(one.entity_id))]
     if intent in ("ask_time", "ask_date"):
-        now = datetime.fromtimestamp(scope.clock.now(), scope.home.time_zone)
+        now = scope.home.local(scope.clock.now())
         weekday = turn.language.replies["weekdays"].split()[now.weekday()]
         await turn.say(intent.removeprefix("ask_"), now=now, weekday=weekday)
     elif wanted and states:
@@ -72,7 +75,7 @@ async def _judge(turn: Turn, states: list[State], wanted: str) -> None:
 
 def _reading(scope: Scope, turn: Turn, state: State, intent: str) -> str:
     if intent in _MEASURES and state.domain != "sensor":
-        unit = scope.home.temperature_unit if intent == "ask_temperature" else "%"
+        unit = "%" if intent == "ask_humidity" else scope.home.temperature_unit
         measured = state.attributes.get(_MEASURES[intent])
         value = UNKNOWN if measured is None else str(measured)
     else:

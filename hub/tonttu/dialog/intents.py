@@ -9,6 +9,7 @@ from tonttu.dialog.words import plain
 from tonttu.domains._units import temperature
 
 BRIGHTNESS_STEP = 20
+KELVINS = range(1000, 12001)
 
 Data = dict[str, Any]
 Attributes = Mapping[str, Any]
@@ -68,9 +69,15 @@ def _brightness_step(sign: int) -> Fill:
 
 def _color(said: Match, light: Attributes) -> Data | None:
     modes = _modes(light) - {"brightness", "white"}
+    level = {} if said.n is None else {"brightness_pct": said.n}
     if said.value.isdecimal():
-        return {"color_temp_kelvin": int(said.value)} if modes else None
-    return {"color_name": said.value} if modes - {"color_temp"} else None
+        return {"color_temp_kelvin": int(said.value), **level} if modes else None
+    return {"color_name": said.value, **level} if modes - {"color_temp"} else None
+
+
+def _kelvin(said: Match, light: Attributes) -> Data | None:
+    kelvin = round(said.n or 0)
+    return _color(Match(said.intent, value=str(kelvin)), light) if kelvin in KELVINS else None
 
 
 def _speed(said: Match, fan: Attributes) -> Data | None:
@@ -115,6 +122,11 @@ def _mode(said: Match, thermostat: Attributes) -> Data | None:
     return next(({"hvac_mode": one} for one in wanted if one in thermostat["hvac_modes"]), None)
 
 
+def _mode_and_temperature(said: Match, thermostat: Attributes) -> Data | None:
+    mode = _mode(said, thermostat)
+    return mode and {**mode, "temperature": said.n}
+
+
 def _option(field: str, choices: str) -> Fill:
     def fill(said: Match, thing: Attributes) -> Data | None:
         fitting = (one for one in thing.get(choices) or () if plain(one) == plain(said.item))
@@ -153,14 +165,14 @@ _PRESS = _each("button input_button", "press", "done")
 _ON = {
     **_each(_SWITCHED, "turn_on", "turned_on"),
     "group": Step("homeassistant.turn_on", "turned_on"),
-    "valve": _OPEN["valve"],
+    **_OPEN,
     "vacuum": _CLEAN,
     **_RUN,
 }
 _OFF = {
     **_each(f"{_SWITCHED} script", "turn_off", "turned_off"),
     "group": Step("homeassistant.turn_off", "turned_off"),
-    "valve": _CLOSE["valve"],
+    **_CLOSE,
     "vacuum": _DOCK["vacuum"],
 }
 _PLAY = Step("media_player.media_play")
@@ -190,20 +202,25 @@ _READABLE = (
 INTENTS: Mapping[str, Intent] = {
     "dismiss": Intent({}),
     "turn_on": Intent(_ON, broad=True),
-    "turn_off": Intent(_OFF, broad=True),
+    "turn_off": Intent(_OFF, likely=("playing",), broad=True),
     "on_or_open": Intent(_OPEN | _ON | {"lock": _UNLOCK}, broad=True),
-    "off_or_close": Intent(_CLOSE | _OFF | {"lock": _LOCK}, broad=True),
+    "off_or_close": Intent(_CLOSE | _OFF | {"lock": _LOCK}, likely=("playing",), broad=True),
     "toggle": Intent(
         _each("light switch fan input_boolean cover", "toggle", "toggled"), broad=True
     ),
+    "light_up": _of(Step("light.turn_on", "turned_on")),
+    "water": Intent({domain: _ON[domain] for domain in ("valve", "switch")}),
+    "swing": _of(Step("fan.oscillate", fill=_fixed(oscillating=True)), "on"),
+    "stop_swinging": _of(Step("fan.oscillate", fill=_fixed(oscillating=False)), "on"),
     "open": Intent(_OPEN),
     "close": Intent(_CLOSE),
-    "lock": _of(_LOCK),
+    "lock": _of(_LOCK, "unlocked"),
     "unlock": _of(_UNLOCK),
     "start": Intent(
         _steps(_CLEAN, Step("lawn_mower.start_mowing", "started"), _PLAY)
         | _RUN
         | {domain: _ON[domain] for domain in ("switch", "fan", "valve", "humidifier")},
+        likely=("paused",),
         broad=True,
     ),
     "clean": _of(_CLEAN),
@@ -244,6 +261,8 @@ INTENTS: Mapping[str, Intent] = {
     "set_temperature": Intent(_TEMPERATURE, ("climate",)),
     "set_humidity": _of(_HUMIDITY),
     "set_color": _of(Step("light.turn_on", "done", _color)),
+    "set_white": _of(Step("light.turn_on", "done", _kelvin)),
+    "set_mode_and_temperature": _of(Step("climate.set_temperature", "set", _mode_and_temperature)),
     "set_mode": _of(Step("climate.set_hvac_mode", "done", _mode)),
     "choose": Intent(
         _each("select input_select", "select_option", "set", _option("option", "options"))
@@ -276,6 +295,7 @@ INTENTS: Mapping[str, Intent] = {
     "ask_time": Intent({}),
     "ask_date": Intent({}),
     "ask_temperature": _question("climate sensor water_heater", "sensor.temperature", "climate"),
+    "ask_setpoint": _question("climate water_heater", "climate"),
     "ask_humidity": _question("humidifier climate sensor", "sensor.humidity", "humidifier"),
     "ask_power": _question(f"{_SWITCHED} group binary_sensor"),
     "ask_open": _question("cover valve binary_sensor"),

@@ -23,6 +23,7 @@ class Language:
     states: Mapping[str, str]
     verbs: Mapping[str, str]
     kinds: Mapping[str, Sequence[str]]
+    may_mean: Mapping[str, Sequence[str]]
     words: Mapping[str, Sequence[str]]
 
     def say(self, reply: str, **fields: object) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from tonttu.dialog.aim import Aim, Aiming
 from tonttu.dialog.catalogue import Key, Thing
@@ -50,7 +51,7 @@ class Manners:
     def __init__(self, language: Language) -> None:
         self._phrases = {
             name: sorted(map(plain, language.words[name]), key=len, reverse=True)
-            for name in ("before", "after", "request", "request_end", "then")
+            for name in ("before", "after", "request", "request_end", "then", "past")
         }
 
     def bare(self, words: Sequence[Word]) -> tuple[Sequence[Word], bool]:
@@ -63,6 +64,9 @@ class Manners:
         while ending := next((one for one in endings if said[start:end][-len(one) :] == one), None):
             end -= len(ending)
         return words[start:end], polite
+
+    def is_past(self, word: Word) -> bool:
+        return (word.text,) in self._phrases["past"]
 
     def joints(self, text: str, words: Sequence[Word]) -> Iterator[tuple[int, int]]:
         """Where one clause may end and the next begin."""
@@ -115,21 +119,33 @@ class Reader:
         if not words:
             return None
         asks = not polite and self.text.rstrip().endswith(("?", "？"))
-        commands = []
-        for said in dict.fromkeys(self.grammar.matches(self.text, words, self.lexicon.knows)):
-            if (aim := self._aim(said, subjects)) is None:
-                continue
-            command = Command(said, aim)
-            # "Kitchen light on?" asks, and must switch nothing.
-            if command.is_question or not (asks and said.target[:1] == (words[0].text,)):
-                commands.append(command)
-        return min(commands, key=self._rank, default=None)
+        for place, rest in chain([((), words)], self.lexicon.split_place(words)):
+            commands = list(self._readings(place, rest, subjects))
+            if asks:
+                commands = [one for one in commands if not self._only_asks(one, words)]
+            if commands:
+                return min(commands, key=self._rank)
+        return None
 
-    def _rank(self, command: Command) -> tuple[bool, bool, int]:
+    def _readings(
+        self, place: Key, words: Sequence[Word], subjects: tuple[Thing, ...]
+    ) -> Iterator[Command]:
+        of_each = any((word.text,) in self.lexicon.marks["each"] for word in words)
+        for match in dict.fromkeys(self.grammar.matches(self.text, words, self.lexicon.knows)):
+            said = replace(match, target=place + match.target)
+            if aim := self._aim(said, subjects):
+                yield Command(said, replace(aim, unsure=False) if of_each else aim)
+
+    def _only_asks(self, command: Command, words: Sequence[Word]) -> bool:
+        """With a question mark, "kitchen light on" and 你把灯关了 must switch nothing."""
+        verbless = command.said.target[:1] == (words[0].text,)
+        return not command.is_question and (verbless or self.manners.is_past(words[-1]))
+
+    def _rank(self, command: Command) -> tuple[bool, bool, int, int]:
         """A whole name wins, and the longest. Otherwise the sentence that says the most does."""
         length, aim = len(self.lexicon.key(command.said.target)), command.aim
         unable = bool(aim.things) and all(self._unable(command.said, one) for one in aim.things)
-        return unable, not aim.exact, -length if aim.exact else length
+        return unable, not aim.exact, -length if aim.exact else length, len(command.said.item)
 
     def _unable(self, said: Match, thing: Thing) -> bool:
         return data_for(self.scope, said, thing) is None
@@ -148,10 +164,13 @@ class Reader:
 
         aiming = Aiming(self.lexicon, intent, self.area_id, subjects, able, likely)
         # "Brighter" goes on with what was just spoken of.
-        recent = () if said.target else tuple(t for t in subjects if t.domain in intent.implied)
+        kinds = intent.implied or intent.steps
+        recent = () if said.target else tuple(one for one in subjects if one.domain in kinds)
         aim = Aim(recent) if recent else aiming.at(said.target)
         if aim and said.intent == "choose" and not any(map(able, aim.things)):
             return None  # the words are no option of it, and may mean anything
+        if aim and "playing" in intent.likely and intent.implied:  # "pause all" wakes no TV
+            aim = replace(aim, things=tuple(filter(likely, aim.things)) or aim.things)
         if aim and said.value and not any(intent.steps.values()):
             return replace(aim, unsure=False)  # "are the lights on?" is answered for them all
         return aim

@@ -8,8 +8,14 @@ rules:
   open: (open [up]|raise|pull up|roll up|lift)
   close: (close|shut|lower|pull down|roll down)
   in: "[in {target:where}]"
-  of: (of|on|in|for)
-  amount: ({n} [percent]|[the] {level})
+  of: (of|[playing] (on|in)|for)
+  amount: ({n} [percent]|[the|its] {level} [level|setting|point])
+  want: (i want|i need|id like|i would like|get|have)
+  sure: (make sure|ensure) [that]
+  kelvin: "{n} (k|kelvin)"
+  color: "[the|a] [color|colour] {color:value} [color|colour] [(at|and) <percent> [brightness]]"
+  music: "[the|my] (music|playback|<track>)"
+  task: "[(a|an|the) [new] (task|item) [to|called]]"
   percent: ({n} percent|[the] {level})
   by: "[by {n} [percent]|{n} percent|<bit>]"
   bit: "[by] (a bit|a little [bit]|slightly|some|a notch)"
@@ -20,17 +26,22 @@ rules:
   track: (song|track|episode|1)
   what: (what is|whats)
   is: (is|are)
-  base: "[the|its] (base|dock|charger|[charging|docking|base] station|charging dock)"
+  base: "[the|its] (base|dock|charger|[charging|docking|base] station|charging (dock|base)|home [base]|charge)"
 
 lists:
   level:
     {half: 50, halfway: 50, half way: 50, a quarter: 25, three quarters: 75, max: 100,
-     maximum: 100, full: 100, highest: 100, high: 100, medium: 50, low: 25, minimum: 1, lowest: 1}
+     maximum: 100, full: 100, highest: 100, high: 100, medium: 50, low: 25, minimum: 1, min: 1,
+     lowest: 1}
+  end: {all the way up: 100, up all the way: 100}
+  watering: {water: [watering], watering: [watering], irrigate: [watering]}
   halfway: {half: 50, halfway: 50, half way: 50}
   unit: {celsius: °C, c: °C, fahrenheit: °F, f: °F}
   color:
     {red: red, orange: orange, yellow: yellow, green: green, blue: blue, purple: purple,
      pink: pink, cyan: cyan, magenta: magenta, turquoise: turquoise, violet: violet, white: white,
+     light blue: lightblue, dark blue: darkblue, light green: lightgreen, dark green: darkgreen,
+     dark red: darkred, teal: teal, gold: gold, lavender: lavender, indigo: indigo, lime: lime,
      candlelight: 1900, warm white: 2700, warm: 2700, soft white: 3000, neutral white: 4000,
      cool white: 5000, cold white: 5000, daylight: 6500}
   mode:
@@ -49,90 +60,136 @@ intents:
     - <turn> [back] on {target}
     - <turn> {target} [back] on <in>
     - "{target} on <in>"
-    - (activate|enable|light up) {target}
+    - (activate|enable) {target}
+    - set {target} to on
+    - <want> {target} [turned|switched] on
+    - <sure> {target} <is> [turned|switched] on
+  light_up:
+    - (light up|illuminate) {target}
+    - (i need|i want|give me) [some] light [in {target}]
+    - (its|it is) too dark [in {target}]
+  water:
+    - "[start] {watering:where} [the (plants|grass|flowers) in] [{target}]"
+  swing:
+    - (make {target} (oscillate|swing)|oscillate {target}|<turn> on [the] oscillation [<of> {target}])
+  stop_swinging:
+    - (stop {target} [from] oscillating|<turn> off [the] oscillation [<of> {target}])
   turn_off:
     - (<turn>|shut) [back] off {target}
     - (<turn>|shut) {target} [back] off <in>
     - (turn|put) (out {target}|{target} out)
     - "{target} (off|out) <in>"
-    - (deactivate|disable|kill|shut down|power down) {target}
+    - (deactivate|disable|kill|shut down|power down|cut) {target}
+    - <want> {target} [turned|switched] off
+    - set {target} to off
+    - <sure> {target} <is> [turned|switched] off
+    - stop {watering:where} [{target}]
   toggle:
     - toggle {target}
   open:
-    - <open> {target} [all the way|fully|completely]
-    - (open|put|pull|roll) {target} up
+    - "[fully] <open> {target} [all the way|fully|completely]"
+    - (open|put|pull|roll|bring|move) {target} up
+    - (draw|pull) (back {target}|{target} (back|open))
+    - "[<want>|<set>|slide] {target} [to] (open|opened)"
+    - <sure> {target} <is> open
   close:
-    - <close> {target} [all the way|fully|completely]
-    - (put|pull|roll) {target} down
+    - "[fully] <close> {target} [all the way|fully|completely]"
+    - "[put|pull|roll|bring|move] {target} down"
+    - "[<want>|<set>|draw|pull|slide] {target} [to] (closed|shut)"
+    - <sure> {target} <is> (closed|shut)
   lock:
-    - lock [up] {target}
-    - lock {target} up
+    - (lock [up]|secure|engage|bolt) {target}
+    - lock [{target}] up
+    - (<want>|<set>) {target} [to] locked
+    - <sure> {target} <is> locked
   unlock:
-    - unlock {target}
+    - (unlock|disengage|unbolt) {target}
+    - (<want>|<set>) {target} [to] unlocked
   start:
     - (start [up]|run|begin|launch|trigger) {target}
     - (start|run) {target} (up|cleaning|vacuuming|mowing)
   clean:
     - "[start] (vacuum|vacuuming|cleaning|clean|hoover) [the (house|floor|floors)] [with {target}]"
-    - (tell|have|ask) {target} [to] (start [cleaning|vacuuming]|clean|vacuum)
+    - "[start] (vacuum|vacuuming|cleaning|clean|hoover) [in] {target:where} [floor] [with {target}]"
+    - ((have|let|make) {target}|(tell|ask|get|send|start|use) {target} to) (start [cleaning|vacuuming]|clean|vacuum) [[in] {target:where}]
+    - ({target} start (cleaning|vacuuming)|start {target})
   stop:
     - (stop|halt) [playing [on]] [{target}]
-    - stop [the] (music|playback) (on|in) {target}
+    - stop [playing] <music> [playing] (on|in) {target}
+    - (tell|have|ask) {target} [to] stop
   stop_cleaning:
-    - stop (vacuuming|cleaning) [with {target}]
+    - stop (vacuuming|cleaning) [[with] {target}]
+    - (stop|tell|have) {target} [from|[to] stop] (vacuuming|cleaning)
   pause:
-    - pause [{target}]
-    - pause [the] (music|playback|<track>) (on|in) {target}
+    - pause [playing|whats playing] [on|in] [{target}]
+    - pause <music> [playing] (on|in) {target}
+    - (put {target} on pause|{target} pause|(press|hit) pause [on {target}])
   resume:
     - (resume|unpause|continue) [playing [on]] [{target}]
     - (play|start playing) [{target}]
-    - (resume|unpause|continue|play) [the] (music|playback|<track>) (on|in) {target}
+    - (resume|unpause|continue|play|start) [playing] <music> (on|in) {target}
+    - (press|hit) play [on {target}]
   next:
-    - "[play|skip to|go to|skip ahead to] [the] next [<track>] [<of> {target}]"
-    - skip [[this|the] [current] <track>] [<of> {target}]
-    - "[skip|set] {target} [to [the]] next <track>"
+    - "[play|(skip|go|move|jump|change|switch|advance) [ahead|forward|on] to] [the] next [<track>] [<of> {target}]"
+    - skip [ahead|forward] [[this|the|a|1] [current] <track>] [<of> {target}]
+    - change [this|the] (song|track) [<of> {target}]
+    - "[skip|set|advance] {target} [to [the]] next <track>"
   previous:
-    - "[play|skip [back] to|go [back] to|replay] [the] (previous|last) <track> [<of> {target}]"
+    - "[play|replay|(skip|go|move|jump|change|switch|return|rewind) [back] to] [the] (previous|prior|last) <track> [<of> {target}]"
     - (go|skip) back [a|1] <track> [<of> {target}]
-    - "[skip|set] {target} [to [the]] previous <track>"
+    - previous [<of> {target}]
+    - "[skip|set] {target} [back] [to [the]] previous <track>"
   mute:
-    - (mute|silence) [[the] <volume> <of>] [{target}]
+    - (mute|silence) [[the] (<volume>|music) <of>|the volume] [{target}]
+    - <turn> (off the <volume>|the <volume> off) [<of> {target}]
+    - put {target} on mute
   unmute:
-    - unmute [[the] <volume> <of>] [{target}]
+    - unmute [[the] (<volume>|music) <of>|the volume] [{target}]
+    - <turn> ([back] on the <volume>|the <volume> [back] on) [<of> {target}]
   dock:
     - (send|return|bring) {target} [back] (home|to <base>)
-    - (tell|have|ask) {target} [to] (go|return) [back] (home|to <base>)
-    - (dock|return|recall) {target}
+    - (tell|have|ask|make|get) {target} [to] ((go|return|head) [back] (home|to <base>|charge)|dock)
+    - (dock|return|recall|charge|send back) {target}
+    - (send|call) {target} back
     - "[{target}] (return|go [back]) to <base>"
+    - "{target} (return|go [back]) home"
   press:
     - (press|push) {target}
   set:
-    - <set> {target} [up|down] (to|at) <amount> <in>
+    - <set> [{target}] [up|down] to <amount> <in>
+    - (set {target} at <amount>|<set> {target} at <percent>) <in>
+    - (turn|crank) {target} {end:level}
     - <set> {target} <percent>
-    - (<turn> on {target}|<turn> {target} on) (to|at) <percent>
+    - (<turn> on {target}|<turn> {target} on) (to|at|on) <percent>
     - (<raise>|<lower>) {target} to <amount>
     - "{target} (to <amount>|{n} percent)"
   set_brightness:
     - "[<set>|<raise>|<lower>] [the|{target}] brightness [level] [to|at] <amount> <in>"
-    - "[<set>|<raise>|<lower>] [the] brightness [level] <of> {target} to <amount>"
-    - "[<set>|<turn> on] {target} [on] [to|at] <amount> (brightness|bright)"
+    - "[<set>|<raise>|<lower>] [the] brightness [level] <of> {target} [up|down] (to|at) <amount>"
+    - "[<set>|<turn> on] {target} [on] [to [be]|at|with] <amount> (brightness|bright) <in>"
+    - (<set>|<turn> on) {target} [on] (to|at|with) [a] brightness [level] [of] <amount>
     - (dim|brighten) {target} [down|up] to <amount> [brightness] <in>
   set_position:
     - (<open>|move) {target} [to] <percent>
     - (<open>|<close>|move) {target} to <amount>
     - <close> {target} {halfway:level}
+    - "{halfway:level} (open|close) {target}"
+    - "[<set>|<open>] {target} [to] <percent> (open|of the way [up|open])"
     - <set> {target} (position to <amount>|to <amount> open)
     - <set> [the] position <of> {target} to <amount>
   set_speed:
     - "[<set>|<raise>|<lower>] {target} speed [to|at] <amount> <in>"
     - "[<set>|<raise>|<lower>] [the] speed <of> {target} to <amount>"
     - <set> {target} (to|at|on) (<amount> speed|speed {n})
+    - (<turn> on {target}|<turn> {target} on) (to|at|on) (<amount> speed|speed {n})
   set_volume:
     - "[<set>|<raise>|<lower>] [the|{target}] <volume> [up|down] [to|at] <amount> [<of> {target:where}]"
     - "[<set>|<raise>|<lower>] [the] <volume> [up|down] <of> {target} [up|down] to <amount>"
-    - <set> {target} [up|down] to <amount> volume
+    - <set> {target} [up|down] to (<amount> volume|[a] volume [level] [of] {n} [percent])
+    - (turn|crank) [the|{target}] <volume> {end:level} [<of> {target:where}]
+    - "{level} volume [<of> {target}]"
   set_temperature:
-    - "[<set>|<raise>|<lower>] [the|{target}] <temperature> [up|down] to <degrees> <in>"
+    - "[<set>|<raise>|<lower>] [the|{target}] <temperature> [up|down] (to|at) <degrees> <in>"
     - "[<set>|<raise>|<lower>] [the] <temperature> <of> {target} to <degrees>"
     - "[<set>|<raise>|<lower>|heat|cool] {target} [up|down] (to|at) {n} (degrees [{unit:value}]|{unit:value}) <in>"
     - make it {n} degrees [{unit:value}] [in {target}]
@@ -140,8 +197,14 @@ intents:
     - <set> [the|{target}] humidity to {n} [percent] <in>
     - <set> [the] humidity <of> {target} to {n} [percent]
   set_color:
-    - <set> {target} [color|colour] [to] {color:value} <in>
-    - <set> [the] (color|colour) <of> {target} to {color:value}
+    - (<set>|<turn> on) {target} [color|colour] [to|in] <color> <in>
+    - <set> [the] (color|colour) [<of> {target}] to <color>
+    - "{target} [to] {color:value}"
+  set_white:
+    - <set> {target} [(color|colour) temperature] to <kelvin>
+    - <set> [the] (color|colour) temperature <of> {target} to (<kelvin>|{n})
+  set_mode_and_temperature:
+    - <set> {target} to {mode:value} [mode] (at|to) {n} [degrees]
   set_mode:
     - <set> {target} [mode] to {mode:value} [mode]
     - <turn> (on [the] {plant:value}|[the] {plant:value} on) [in {target}]
@@ -150,12 +213,12 @@ intents:
     - (select|choose) {item} (on|for|in) {target}
   brighter:
     - brighten [up] {target} [up] <by>
-    - "[make {target}] [<bit>] brighter <in>"
+    - "[make (it|{target})] [<bit>|{n} percent] brighter <in>"
     - <raise> [the|{target}] brightness [<of> {target:where}] <by>
     - turn [the|{target}] brightness up <by>
   dimmer:
     - dim [down] {target} [down] <by>
-    - "[make {target}] [<bit>] (dimmer|darker) <in>"
+    - "[make (it|{target})] [<bit>|{n} percent] (dimmer|darker) <in>"
     - <lower> [the|{target}] brightness [<of> {target:where}] <by>
     - turn [the|{target}] brightness down <by>
   louder:
@@ -166,6 +229,7 @@ intents:
     - <lower> [the|{target}] <volume> [<of> {target:where}] <by>
     - "[turn] [the|{target}] <volume> down [<of> {target:where}] <by>"
     - "[make {target}] [<bit>] (quieter|softer)"
+    - (its|it is|the music is) too loud [in {target}]
   faster:
     - (speed up {target}|speed {target} up|<raise> {target} speed|<raise> the speed of {target})
   slower:
@@ -183,11 +247,13 @@ intents:
   down:
     - (<lower> {target}|turn {target} down) [[by] {n} [percent|degrees]|<bit>]
   add_item:
-    - (add|put|write) {item} (to|on|onto|in) {target}
+    - (add|put|write [down]|include) <task> {item} (to|on|onto|in|into) {target}
+    - (create|add|make) a [new] (task|todo) [in {target}] (to|called) {item}
+    - (add to {target}|(on|to|in) {target} add) {item}
   complete_item:
     - (check|tick|cross) off {item} [(on|from|in) {target}]
     - (check|tick|cross) {item} off [[on|of] {target}]
-    - mark {item} [as] (done|complete|completed) [(on|in) {target}]
+    - mark {item} [as] (done|complete|completed|bought|finished) [(on|in) {target}]
   remove_item:
     - (remove|delete|take) {item} (from|off [of]) {target}
   read_list:
@@ -200,6 +266,8 @@ intents:
     - "[<what>] [the] [current] <temperature> [(<of>|at) {target}]"
     - <what> {target} <temperature>
     - how (warm|cold|hot) is (it [in {target}]|{target})
+  ask_setpoint:
+    - (<what>|what <temperature> is) {target} set (to|at)
   ask_humidity:
     - "[<what>] [the] [current] humidity [<of> {target}]"
     - <what> {target} humidity

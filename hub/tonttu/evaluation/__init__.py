@@ -1,0 +1,1 @@
+"""Scoring how well sentences are understood, in simulated homes."""

@@ -1,0 +1,135 @@
+"""Saying each sentence to a throw-away hub, and judging what changed."""
+
+import contextlib
+import math
+import tempfile
+from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from tonttu.config.configuration import Configuration, read_configuration
+from tonttu.dialog.language import language_for
+from tonttu.dialog.turn import finish
+from tonttu.evaluation.dataset import Case, Fields
+from tonttu.evaluation.furnish import furnish, plain
+from tonttu.hub import Hub
+from tonttu.kernel.errors import BadSetting
+from tonttu.kernel.scope import Scope, Tenant
+from tonttu.ports.dialog import Dialog, Request
+
+MAX_CONFIRMATIONS = 3
+
+_TAKEN_OVER = ("homeassistant", "conversation", "agent", "llm")
+"""Nothing else of the configuration runs, so no real device can be reached."""
+_DERIVED = ("is_closed", "hs_color", "xy_color", "is_volume_muted")
+"""They follow from other attributes, and count only where a case names them."""
+
+Snapshot = dict[tuple[str, str], Any]
+"""By entity id and attribute, of which `state` is one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    case: Case
+    sentence: str
+    verdict: Literal["right", "wrong", "no_action"]
+    answer: str
+    differences: list[str]
+
+
+class _Sandbox(Hub):
+    def __init__(self, folder: Path, configuration: Configuration) -> None:
+        super().__init__(folder)
+        kept = [one for one in configuration.instances if one.integration.domain in _TAKEN_OVER]
+        home = replace(configuration.home, config_dir=folder, customize={})
+        self._given = replace(configuration, home=home, areas=[], instances=kept)
+
+    def _read(self) -> Configuration:
+        return self._given
+
+
+async def run_cases(cases: Iterable[Case], config_dir: Path) -> AsyncIterator[Result]:
+    configuration = read_configuration(config_dir)
+    if configuration.problems:  # a model that failed to load would pass for a poor score
+        raise BadSetting("\n".join(map(str, configuration.problems)))
+    with tempfile.TemporaryDirectory() as folder:
+        async with (
+            _Sandbox(Path(folder), configuration) as hub,
+            contextlib.aclosing(Scope(hub.kernel, Tenant("evaluation"))) as scope,
+        ):
+            for case in cases:
+                wanted = _wanted(scope, case)
+                for sentence in case.sentences:
+                    yield await _try(scope, case, sentence, wanted)
+
+
+@contextlib.contextmanager
+def _home(scope: Scope, case: Case, *overlays: Mapping[str, Fields]) -> Iterator[None]:
+    with contextlib.closing(scope.child()) as home:
+        furnish(home, case.layout, case.setup, *overlays)
+        yield
+
+
+def snapshot(scope: Scope) -> Snapshot:
+    return {
+        (state.entity_id, name): plain(value)
+        for state in scope.states
+        for name, value in {**state.attributes, "state": state.state}.items()
+    }
+
+
+def _named(case: Case) -> Snapshot:
+    named = {}
+    for entity_id, change in case.expect_changes.items():
+        state = {"state": change["state"]} if "state" in change else {}
+        for name, value in {**change["attributes"], **state}.items():
+            named[entity_id, name] = plain(value)
+    return named
+
+
+def _wanted(scope: Scope, case: Case) -> Snapshot:
+    """What the case names, and what goes with that: a closed blind stands at 0."""
+    with _home(scope, case, case.expect_changes):
+        return snapshot(scope) | _named(case)
+
+
+async def _try(scope: Scope, case: Case, sentence: str, wanted: Snapshot) -> Result:
+    with _home(scope, case):
+        before = snapshot(scope)
+        answer = await converse(scope, sentence, case.context_device)
+        after = snapshot(scope)
+    named = _named(case)
+    differences = [
+        f"{entity_id} {name} is {after.get(key)!r}, not {wanted.get(key)!r}"
+        for key in sorted({*wanted, *after})
+        for entity_id, name in [key]
+        if name not in case.ignore_changes.get(entity_id, ())
+        and (name not in _DERIVED or key in named)
+        and not _same(wanted.get(key), after.get(key))
+    ]
+    if not differences:
+        return Result(case, sentence, "right", answer, [])
+    return Result(case, sentence, "no_action" if after == before else "wrong", answer, differences)
+
+
+async def converse(scope: Scope, sentence: str, device_id: str | None) -> str:
+    """The owner speaks, and says yes to a request for confirmation but to no other question."""
+    request = Request(sentence, scope.home.owner.caller("eval"), device_id=device_id)
+    answers = []
+    for _ in range(1 + MAX_CONFIRMATIONS):
+        done = await finish(scope.require(Dialog), request)
+        answers.append(done.text)
+        language = language_for(done.language)
+        opening, ending = language.replies["confirm"].split("{what}")
+        if not (done.expects_reply and opening in done.text and done.text.endswith(ending)):
+            break
+        yes = language.words["agree"][0]
+        request = replace(request, text=yes, conversation_id=done.conversation_id)
+    return " ".join(answers)
+
+
+def _same(one: Any, other: Any) -> bool:
+    if isinstance(one, float | int) and isinstance(other, float | int):
+        return math.isclose(one, other, abs_tol=1e-6)
+    return bool(one == other)

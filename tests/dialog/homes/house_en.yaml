@@ -1,0 +1,43 @@
+# Awkward names: numbered rooms, twins, a switch that is a light, covers with no device class.
+areas:
+  - {id: living, name: Living Room, floor: Ground}
+  - {id: entry, name: Entry, floor: Ground}
+  - {id: game, name: Game Room, floor: Ground}
+  - {id: master, name: Bedroom 1, floor: Second Floor}
+  - {id: b2, name: Bedroom 2, floor: Second Floor}
+  - {id: kid, name: "Kids' Room", floor: Second Floor}
+  - {id: fy, name: Front yard}
+  - {id: by, name: Back yard}
+  - {id: roof, name: Rooftop Terrace}
+  - {id: guest, name: Guest House}
+  - {id: garage, name: Garage}
+devices: [{id: living_ear, area: living}, {id: master_ear, area: master}]
+entities:
+  - {id: light.living, name: Living Room Light, area: living, state: "off", attributes: &d {supported_color_modes: [rgbw], brightness: 100}}
+  - {id: light.tv, name: TV Backlight, area: living, state: "off", attributes: *d}
+  - {id: light.b1, name: Bedroom 1 Light, area: master, state: "off", attributes: *d}
+  - {id: light.b2, name: Bedroom 2 Light, area: b2, state: "off", attributes: *d}
+  - {id: light.kid, name: "Emma's Night Light", area: kid, state: "off"}
+  - {id: light.porch, name: Porch Light, area: fy, state: "off"}
+  - {id: light.string, name: String Lights, area: roof, state: "off"}
+  - {id: light.guest, name: Guest House Light, area: guest, state: "off"}
+  - {id: lock.smart, name: Smart Lock, area: entry, state: unlocked}
+  - {id: lock.rear, name: Rear Door Lock, area: by, state: unlocked}
+  - {id: valve.f, name: Irrigation Valve, area: fy, state: closed, attributes: {reports_position: true, supported_features: &m [OPEN, CLOSE, SET_POSITION]}}
+  - {id: valve.b, name: Irrigation Valve, area: by, state: closed, attributes: {reports_position: true, supported_features: *m}}
+  - {id: valve.main, name: Main Water Shutoff, state: open}
+  - {id: cover.g1, name: Garage Door 1, area: garage, state: closed, attributes: {device_class: garage}}
+  - {id: cover.g2, name: Garage Door 2, area: garage, state: closed, attributes: {device_class: garage}}
+  - {id: cover.b, name: Bedroom Blinds, area: master, state: closed, attributes: {supported_features: *m}}
+  - {id: cover.l, name: Smart Curtain, area: living, state: closed, attributes: {device_class: curtain, supported_features: *m}}
+  - {id: media_player.out, name: Outdoor Speakers, area: roof, state: playing, attributes: {device_class: speaker, media_track: 2, supported_features: &p [PLAY, PAUSE, STOP, VOLUME_SET, VOLUME_MUTE, TURN_ON, TURN_OFF, NEXT_TRACK, PREVIOUS_TRACK]}}
+  - {id: media_player.nest, name: Nest Hub, area: living, state: playing, attributes: {device_class: speaker, supported_features: *p}}
+  - {id: media_player.tv, name: Smart TV, area: game, state: "off", attributes: {supported_features: *p}}
+  - {id: vacuum.d, name: Roborock Downstairs, area: living, state: docked, attributes: {supported_features: &v [START, STOP, PAUSE, RETURN_HOME]}}
+  - {id: vacuum.u, name: Roborock Upstairs, area: master, state: cleaning, attributes: {supported_features: *v}}
+  - {id: fan.b, name: Bedroom Fan, area: master, state: "off", attributes: {supported_features: [SET_SPEED]}}
+  - {id: fan.air, name: Air Purifier, area: living, state: "off", attributes: {supported_features: [SET_SPEED]}}
+  - {id: switch.plug, name: Christmas Tree Plug, area: living, state: "off"}
+  - {id: switch.light, name: Game Room Light, area: game, state: "off"}
+  - {id: todo.p, name: Personal Tasks}
+  - {id: todo.t, name: "Trader Joe'S"}

@@ -1,0 +1,43 @@
+# The home of `house_en.yaml`, with Chinese names.
+areas:
+  - {id: living, name: 客厅, floor: 楼下}
+  - {id: entry, name: 入口, floor: 楼下}
+  - {id: game, name: 游戏室, floor: 楼下}
+  - {id: master, name: 卧室1, floor: 楼上}
+  - {id: b2, name: 卧室2, floor: 楼上}
+  - {id: kid, name: "儿童房", floor: 楼上}
+  - {id: fy, name: 前院}
+  - {id: by, name: 后院}
+  - {id: roof, name: 屋顶露台}
+  - {id: guest, name: 客房}
+  - {id: garage, name: 车库}
+devices: [{id: living_ear, area: living}, {id: master_ear, area: master}]
+entities:
+  - {id: light.living, name: 客厅灯, area: living, state: "off", attributes: &d {supported_color_modes: [rgbw], brightness: 100}}
+  - {id: light.tv, name: 电视背景灯, area: living, state: "off", attributes: *d}
+  - {id: light.b1, name: 卧室1灯, area: master, state: "off", attributes: *d}
+  - {id: light.b2, name: 卧室2灯, area: b2, state: "off", attributes: *d}
+  - {id: light.kid, name: "小夜灯", area: kid, state: "off"}
+  - {id: light.porch, name: 门廊灯, area: fy, state: "off"}
+  - {id: light.string, name: 串灯, area: roof, state: "off"}
+  - {id: light.guest, name: 客房主灯, area: guest, state: "off"}
+  - {id: lock.smart, name: 智能门锁, area: entry, state: unlocked}
+  - {id: lock.rear, name: 后门锁, area: by, state: unlocked}
+  - {id: valve.f, name: 灌溉阀门, area: fy, state: closed, attributes: {reports_position: true, supported_features: &m [OPEN, CLOSE, SET_POSITION]}}
+  - {id: valve.b, name: 灌溉阀门, area: by, state: closed, attributes: {reports_position: true, supported_features: *m}}
+  - {id: valve.main, name: 总水阀, state: open}
+  - {id: cover.g1, name: 车库门1, area: garage, state: closed, attributes: {device_class: garage}}
+  - {id: cover.g2, name: 车库门2, area: garage, state: closed, attributes: {device_class: garage}}
+  - {id: cover.b, name: 卧室百叶窗, area: master, state: closed, attributes: {supported_features: *m}}
+  - {id: cover.l, name: 智能窗帘, area: living, state: closed, attributes: {device_class: curtain, supported_features: *m}}
+  - {id: media_player.out, name: 户外音箱, area: roof, state: playing, attributes: {device_class: speaker, media_track: 2, supported_features: &p [PLAY, PAUSE, STOP, VOLUME_SET, VOLUME_MUTE, TURN_ON, TURN_OFF, NEXT_TRACK, PREVIOUS_TRACK]}}
+  - {id: media_player.nest, name: 小度, area: living, state: playing, attributes: {device_class: speaker, supported_features: *p}}
+  - {id: media_player.tv, name: 智能电视, area: game, state: "off", attributes: {supported_features: *p}}
+  - {id: vacuum.d, name: 楼下扫地机器人, area: living, state: docked, attributes: {supported_features: &v [START, STOP, PAUSE, RETURN_HOME]}}
+  - {id: vacuum.u, name: 楼上扫地机器人, area: master, state: cleaning, attributes: {supported_features: *v}}
+  - {id: fan.b, name: 卧室风扇, area: master, state: "off", attributes: {supported_features: [SET_SPEED]}}
+  - {id: fan.air, name: 空气净化器, area: living, state: "off", attributes: {supported_features: [SET_SPEED]}}
+  - {id: switch.plug, name: 圣诞树插座, area: living, state: "off"}
+  - {id: switch.light, name: 游戏室灯, area: game, state: "off"}
+  - {id: todo.p, name: 个人任务}
+  - {id: todo.t, name: "超市购物"}

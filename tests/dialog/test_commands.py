@@ -1,0 +1,159 @@
+"""The commands that need no model."""
+
+import contextlib
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.things import Plug
+from tonttu.dialog.words import plain, read
+from tonttu.evaluation.dataset import read_layout
+from tonttu.evaluation.furnish import furnish
+from tonttu.evaluation.trial import converse, snapshot
+from tonttu.kernel.caller import Role
+from tonttu.ports.dialog import Outcome
+
+HERE = Path(__file__).parent
+DERIVED = ("is_closed", "hs_color", "xy_color", "color_mode")
+
+
+def changes(before, after):
+    found = {}
+    for (entity_id, name), value in after.items():
+        if before.get((entity_id, name)) != value and name not in DERIVED and value is not None:
+            found.setdefault(entity_id, []).append(value if name == "state" else f"{name}={value}")
+    return "; ".join(" ".join((entity_id, *parts)) for entity_id, parts in found.items())
+
+
+@pytest.mark.parametrize("name", ["flat_en", "flat_zh", "house_en", "house_zh"])
+async def test_each_sentence_does_what_it_says_and_no_more(start_hub, name):
+    hub = await start_hub()
+    layout = read_layout(HERE / "homes" / f"{name}.yaml")
+    table = yaml.safe_load((HERE / "said" / f"{name}.yaml").read_bytes())
+    expected = {said: row["does"] for row in table for said in row["said"]}
+    actual = {}
+    for said in expected:
+        text, _, room = said.partition(" @")
+        with contextlib.closing(hub.scope.child()) as scope:
+            furnish(scope, layout)
+            before = snapshot(scope)
+            answer = await converse(scope, text, f"{room}_ear")
+            otherwise = "passed on" if "llm" in answer else f"[{answer}]"
+            actual[said] = changes(before, snapshot(scope)) or otherwise
+    assert actual == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "item"),
+    [
+        ("flat_en", "Add 2% Milk & Brie to the shopping list.", "2% Milk & Brie"),
+        ("flat_en", "Put go to the store on my shopping list", "go to the store"),
+        ("flat_en", "Add a task to call Åsa to the shopping list", "call Åsa"),
+        ("flat_zh", "往购物清单里加两斤蘋果", "两斤蘋果"),
+        ("flat_zh", "帮我在购物清单上记一下买酱油。", "买酱油"),
+    ],
+)
+async def test_an_item_is_kept_as_it_was_written(home, name, text, item):
+    hub = await home(name=name)
+    await hub.say(text)
+    listed = await hub.call("todo.get_items", {"entity_id": "todo.shopping"})
+    assert listed["todo.shopping"]["items"][-1]["summary"] == item
+
+
+async def test_a_doubt_is_asked_about_and_the_thing_is_then_it(home, clock):
+    hub = await home(clock=clock)
+    assert (await hub.say("Turn on the ceiling light")).expects_reply
+    assert hub.state("light.master") == "off"
+    await hub.say("The one in the master bedroom")
+    assert hub.state("light.master") == "on"
+    await hub.say("Set it to 100%")
+    assert hub.get("light.master").attributes["brightness"] == 255
+    await clock.advance(121)
+    assert (await hub.say("Turn it off")).outcome is Outcome.ERROR
+    assert hub.state("light.master") == "on"
+
+
+async def test_a_dangerous_thing_is_confirmed_unless_called_by_its_name(home):
+    hub = await home()
+    assert (await hub.say("Unlock the hall door")).text == "Shall I unlock Front Door Lock?"
+    assert (await hub.say("No, thanks")).text == "All right."
+    await hub.say("Yes")
+    assert hub.state("lock.front") == "locked"
+    await hub.say("Unlock the front door lock")
+    assert hub.state("lock.front") == "unlocked"
+
+
+async def test_a_child_has_ordinary_control_and_gets_no_half_of_a_dangerous_request(home):
+    hub = await home()
+    await hub.say("Turn on the kitchen light", Role.CHILD)
+    assert hub.state("light.kitchen") == "on"
+    for text in (
+        "Turn off the kitchen light and unlock the front door lock",
+        "Open the garage door",
+        "Turn on the garage door",
+        "Toggle the garage door",
+    ):
+        assert "adult" in (await hub.say(text, Role.CHILD)).text
+        await hub.say("Yes", Role.CHILD)
+    states = map(hub.state, ("light.kitchen", "lock.front", "cover.garage"))
+    assert list(states) == ["on", "locked", "closed"]
+
+
+async def test_a_guest_can_neither_switch_nor_ask(home):
+    hub = await home()
+    before = snapshot(hub.scope)
+    for text in ("Turn on the kitchen light", "Is the back door locked?", "Which lights are on?"):
+        assert (await hub.say(text, Role.GUEST)).error_code == "no_intent_match"
+    assert snapshot(hub.scope) == before
+
+
+async def test_what_is_hidden_or_unreachable_is_not_called_done(home):
+    hub = await home()
+    hub.scope.add_entity(Plug("Kettle", available=False))
+    assert (await hub.say("Turn on the kettle")).text == "I cannot reach Kettle."
+    client = await hub.connect()
+    await client.request(
+        "homeassistant/expose_entity",
+        assistants=["conversation"],
+        entity_ids=["switch.coffee"],
+        should_expose=False,
+    )
+    assert (await hub.say("Turn on the coffee maker")).error_code == "no_intent_match"
+    assert hub.state("switch.coffee") == "off"
+
+
+async def test_the_time_is_the_homes(home, clock):
+    hub = await home("tonttu: {time_zone: Asia/Shanghai}", clock=clock)
+    assert (await hub.say("What time is it?")).text == "It is 20:00."
+    assert (await hub.say("今天星期几？")).text == "今天是3月1日，星期一。"
+
+
+async def test_too_long_or_empty_a_text_is_refused(home):
+    hub = await home()
+    assert "16000" in (await hub.say("on " * 6000)).text
+    assert (await hub.say(" \n")).error_code == "no_intent_match"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("twenty-one point five degrees", ("21.5", "°")),
+        ("a hundred per cent", ("100", "%")),
+        ("one hundred and five", ("100", "and", "5")),
+        ("５０％", ("50", "%")),
+        ("百分之二十五", ("25", "%")),
+        ("亮一點", ("亮", "一", "点")),
+        ("\ufeffCafé’s\r\n", ("cafes",)),
+    ],
+)
+def test_words_are_the_same_however_they_were_written(text, words):
+    assert plain(text) == words
+
+
+@settings(max_examples=200)
+@given(st.text("\u0301\ufeff²½٣İß\n一二十百千点分之两 -.,5５%°onetwhudr"))
+def test_any_text_can_be_read(text):
+    assert all(word.text and 0 <= word.start <= word.end <= len(text) for word in read(text))
