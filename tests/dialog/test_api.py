@@ -2,9 +2,9 @@
 
 import pytest
 
-from tonttu.integration import ActionError
+from tonttu.integration import ActionError, Role
 from tonttu.ports.dialog import SentenceTrigger
-from tonttu.testing import RecordingSurface
+from tonttu.testing import RecordingSurface, eventually
 
 
 def speech(result):
@@ -78,3 +78,58 @@ async def test_a_prompts_answer_is_announced(start_hub, model):
     with pytest.raises(ActionError, match=r"no satellite or notify target assist_satellite\.dusk"):
         await hub.call("agent.prompt", data | {"deliver_to": "assist_satellite.dusk"})
     assert len(model.requests) == 1
+
+
+RULES = """
+automation:
+  - triggers: {trigger: conversation, command: ["turn on the kitchen light", "echo {words}"]}
+    actions:
+      - set_conversation_response: "{{ trigger.slots.words | default('Not today.') }}"
+  - triggers: {trigger: conversation, command: open sesame}
+    actions: {action: lock.unlock, target: {entity_id: lock.front}}
+  - triggers: {trigger: conversation, command: again}
+    mode: parallel
+    actions:
+      - {action: conversation.process, data: {text: again}, response_variable: inner}
+      - set_conversation_response: "{{ inner.response.speech.plain.speech }}"
+  - triggers: {trigger: event, event_type: doorbell}
+    actions:
+      action: agent.prompt
+      data: {prompt: "{{ trigger.event.data.who }} rang", deliver_to: assist_satellite.desk}
+"""
+
+
+async def test_a_rules_sentence_comes_before_the_local_commands(home):
+    hub = await home(RULES)
+    assert (await hub.say("Turn on the kitchen light.")).text == "Not today."
+    assert hub.state("light.kitchen") == "off"
+    assert (await hub.say("Echo Good Morning")).text == "Good Morning"
+    assert "circle" in (await hub.say("Again")).text
+
+
+@pytest.mark.parametrize(
+    ("role", "state"), [(Role.GUEST, "locked"), (Role.CHILD, "locked"), (Role.ADULT, "unlocked")]
+)
+async def test_a_rules_sentence_lends_nobody_a_dangerous_step(home, role, state):
+    hub = await home(RULES)
+    done = await hub.say("Open sesame", role)
+    assert hub.state("lock.front") == state
+    assert (done.text == "Done.") == (state == "unlocked")
+
+
+async def test_a_rule_prompts_the_agent_and_the_room_hears_it(home, model):
+    hub = await home(model.yaml + RULES)
+    desk = RecordingSurface(hub.scope, "desk")
+    model.say("The postman is here.")
+    await hub.fire("doorbell", who="The postman")
+    assert await eventually(lambda: desk.said) == ["The postman is here."]
+    assert model.requests[0]["messages"][-1]["content"].endswith("The postman rang")
+
+
+async def test_a_guest_has_nothing_announced(start_hub, model):
+    hub = await start_hub(model.yaml)
+    RecordingSurface(hub.scope, "desk")
+    data = {"prompt": "Shout", "deliver_to": "assist_satellite.desk"}
+    with pytest.raises(ActionError, match="guest"):
+        await hub.call("agent.prompt", data, Role.GUEST)
+    assert not model.requests

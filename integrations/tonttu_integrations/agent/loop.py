@@ -37,17 +37,19 @@ class ToolLoop:
             reply = await self._ask(turn, [*messages, *turn.steps], toolbox)
             if not reply.tool_calls:
                 return await self._conclude(turn, reply, toolbox, failure)
-            results = []
+            results, waiting = [], []
             try:
                 for call in reply.tool_calls:
                     result, failure = await self._run(turn, toolbox, call)
                     results.append(Message("tool", result, tool_call_id=call.id))
-            except Unconfirmed as waiting:
-                return await self._confirm(turn, waiting)
+                    if isinstance(failure, Unconfirmed):
+                        waiting.append(failure)
             finally:  # also when cancelled: what was done is remembered, each call with its result
                 if results:
                     made = replace(reply, tool_calls=reply.tool_calls[: len(results)])
                     turn.steps += [made, *results]
+            if waiting:
+                return await self._confirm(turn, waiting)
         return await turn.fail("too_many_steps")
 
     async def _ask(self, turn: Turn, messages: list[Message], toolbox: Toolbox) -> Message:
@@ -81,13 +83,14 @@ class ToolLoop:
             text = f"{text[:MAX_RESULT_CHARACTERS]}... (cut short)"
         return text, None
 
-    async def _confirm(self, turn: Turn, call: Unconfirmed) -> Ending:
+    async def _confirm(self, turn: Turn, calls: list[Unconfirmed]) -> Ending:
         async def proceed(yes: Turn) -> Ending:
-            await self._scope.actions.call(call.action, call.data, yes.request.caller)
+            for call in calls:
+                await self._scope.actions.call(call.action, call.data, yes.request.caller)
             await yes.say("done")
-            return Ending(entity_ids=call.entity_ids)
+            return Ending(entity_ids=tuple(one for call in calls for one in call.entity_ids))
 
-        return await confirm(self._scope, turn, [(call.action, call.data)], proceed)
+        return await confirm(self._scope, turn, [(one.action, one.data) for one in calls], proceed)
 
     @staticmethod
     async def _conclude(

@@ -1,7 +1,5 @@
 """A small prompt. What never changes comes first, and the volatile facts come last."""
 
-from datetime import datetime
-
 from tonttu.dialog.catalogue import Thing
 from tonttu.dialog.turn import Turn
 from tonttu.integration import Audience, Role, Scope
@@ -54,5 +52,5 @@ def _context(scope: Scope, turn: Turn, things: list[Thing]) -> str:
         lines.append(f"Speaker: {person.name} ({caller.role})")
     if caller.audience is not Audience.PRIVATE:
         lines.append("Others can hear the answer.")
-    now = datetime.fromtimestamp(scope.clock.now(), scope.home.time_zone)
+    now = scope.home.local(scope.clock.now())
     return "\n".join([*lines, f"Now: {now:%A %Y-%m-%d %H:%M}"])

@@ -8,9 +8,8 @@ from tonttu.config.describe import json_schema
 from tonttu.dialog.catalogue import Thing
 from tonttu.dialog.turn import Turn
 from tonttu.dialog.words import stems
-from tonttu.integration import Action, Call, InvalidCall, Response, Risk, Role, Scope
+from tonttu.integration import Action, ActionError, Call, InvalidCall, Response, Risk, Role, Scope
 from tonttu.kernel.actions import ANY_DOMAIN
-from tonttu.kernel.errors import NeedsApproval
 from tonttu.kernel.names import did_you_mean
 from tonttu.kernel.targets import TARGET_KEYS
 from tonttu.ports.chat import Tool
@@ -45,7 +44,7 @@ def _as_tool(action: Action) -> Tool:
 
 
 @dataclass(eq=False)
-class Unconfirmed(NeedsApproval):
+class Unconfirmed(ActionError):
     """A dangerous call that the speaker may make, but that so far only the model has asked for."""
 
     action: str
