@@ -1,7 +1,8 @@
 """What waits to be sent to one websocket client."""
 
 import asyncio
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 
 from aiohttp import WSMsgType, web
 
@@ -34,6 +35,15 @@ class Outbox:
         self._messages.append(message)
         self._size += len(message)
         self._waiting.set()
+
+    @contextlib.contextmanager
+    def expecting(self, size: int) -> Iterator[None]:
+        """Count a reply that waits for the disk. Something must be `put` afterwards."""
+        self._size += size
+        try:
+            yield
+        finally:
+            self._size -= size
 
     def when_drained(self, callback: Callable[[], object]) -> None:
         self._on_drained.append(callback)

@@ -128,14 +128,18 @@ class _Connection:
                 await self._running.acquire()
                 # In the server's scope: what a client has asked for goes on if it leaves.
                 self._api.scope.start(self._answer(data))
+                # Let it answer first, or a burst of requests would pile up before any congestion.
+                await asyncio.sleep(0)
         return None
 
     async def _answer(self, data: Any) -> None:
         number = data.get("id") if isinstance(data, dict) else None
         message = _Message(self, number if type(number) is int else 0)
         try:
-            async with self._store.acknowledging():
-                reply = await self._perform(message, data)
+            with contextlib.ExitStack() as until_flushed:
+                async with self._store.acknowledging():
+                    reply = encode({"id": message.id, **await self._perform(message, data)})
+                    until_flushed.enter_context(self.outbox.expecting(len(reply)))
             message.finish(reply)
         except TonttuError as error:
             message.fail(classify(error)[1], self.scope.spans.redact(str(error)))
@@ -223,8 +227,8 @@ class _Message:
         else:
             self._held.append(frame)
 
-    def finish(self, reply: dict[str, Any]) -> None:
-        self._outbox.put(encode({"id": self.id, **reply}))
+    def finish(self, reply: bytes) -> None:
+        self._outbox.put(reply)
         for frame in self._held or ():
             self._outbox.put(frame)
         self._held = None
@@ -233,4 +237,4 @@ class _Message:
         if self._subscription:
             self._subscription.close()
         self._held = []
-        self.finish(_failure(code, text))
+        self.finish(encode({"id": self.id, **_failure(code, text)}))
