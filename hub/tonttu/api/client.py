@@ -80,7 +80,7 @@ class Client:
             "call_service",
             domain=domain,
             service=service,
-            service_data=data,
+            service_data=data or {},
             return_response=respond,
         )
         return result.get("response")

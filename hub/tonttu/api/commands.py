@@ -71,10 +71,6 @@ def core_commands(scope: Scope, control: Control) -> Iterator[Command]:
         message.send({"type": "initial", "data": {"homeassistant": {"info": info}}})
         message.send({"type": "finish"})
 
-    def entries(message: Message) -> list[dict[str, Any]]:
-        wanted = message.data.get("domain")
-        return [_entry(domain) for domain in control.components if wanted in (None, domain)]
-
     event = {vol.Required("event_type"): str, "event_data": _OBJECT}
     yield SUBSCRIBE_ENTITIES
     yield Command("subscribe_events", _subscribe_events, Fields({"event_type": str}), Role.CHILD)
@@ -85,7 +81,6 @@ def core_commands(scope: Scope, control: Control) -> Iterator[Command]:
     yield Command("fire_event", fire, Fields(event), Role.ADULT)
     yield Command("notices/subscribe", subscribe_notices, role=Role.ADULT)
     yield Command("system_health/info", health)
-    yield Command("config_entries/get", entries, Fields({"domain": str, "type_filter": object}))
 
 
 def _subscribe_events(message: Message) -> None:
@@ -93,25 +88,3 @@ def _subscribe_events(message: Message) -> None:
     if message.caller.role is not Role.OWNER and event_type not in _HOUSEHOLD_EVENTS:
         raise Denied(f"Only the owner may listen to '{event_type}'.")
     message.subscribe().listen(event_type, lambda event: message.send(event.json))
-
-
-def _entry(domain: str) -> dict[str, Any]:
-    """Settings come from YAML alone, so each integration stands for one entry that has no form."""
-    unsupported = ("options", "remove_device", "unload", "reconfigure")
-    unset = ("disabled_by", "reason", "error_reason_translation_key")
-    return {
-        "entry_id": domain,
-        "domain": domain,
-        "title": domain,
-        "source": "import",
-        "state": "loaded",
-        "created_at": 0.0,
-        "modified_at": 0.0,
-        "num_subentries": 0,
-        "supported_subentry_types": {},
-        "pref_disable_new_entities": False,
-        "pref_disable_polling": False,
-        "error_reason_translation_placeholders": None,
-        **{f"supports_{name}": False for name in unsupported},
-        **dict.fromkeys(unset),
-    }

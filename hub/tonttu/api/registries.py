@@ -20,7 +20,7 @@ from tonttu.ports.web import Command, Message
 _NAME = vol.All(str, str.strip, vol.Length(min=1, max=255))
 _TEXT = vol.Any(None, vol.All(str, vol.Length(max=1000)))
 _NAMES = vol.All([_NAME], vol.Length(max=100), vol.Coerce(tuple))
-_BY_USER = vol.All(vol.In((None, "user")), bool)
+_BY_USER = vol.All(vol.In((None, "user")), vol.Coerce(bool))
 _UNDATED = {"created_at": 0.0, "modified_at": 0.0}
 
 
@@ -43,10 +43,11 @@ def _device(device: Device) -> dict[str, Any]:
 
 
 def _entity(record: EntityRecord) -> dict[str, Any]:
-    shared = ("id", "entity_id", "unique_id", "name", "original_name", "icon", "aliases", "labels")
+    shared = ("id", "entity_id", "name", "original_name", "icon", "aliases", "labels")
     exposure = {} if record.exposed is None else {"conversation": {"should_expose": record.exposed}}
     return {
         **{name: getattr(record, name) for name in (*shared, "area_id", "device_id")},
+        "unique_id": record.unique_id or "",  # clients insist on text
         "platform": record.integration,
         "config_entry_id": record.integration,
         "entity_category": record.category,
@@ -54,6 +55,7 @@ def _entity(record: EntityRecord) -> dict[str, Any]:
         "hidden_by": "user" if record.hidden else None,
         "has_entity_name": record.device_id is not None,
         "translation_key": None,
+        **dict.fromkeys(("capabilities", "device_class", "original_device_class", "original_icon")),
         "categories": {},
         "options": exposure,
         **_UNDATED,

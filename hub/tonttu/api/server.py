@@ -8,6 +8,7 @@ from aiohttp import web
 
 from tonttu.api.address import ADDRESS_FILE, HttpSettings
 from tonttu.api.commands import core_commands
+from tonttu.api.entries import entry_offers
 from tonttu.api.gate import Gate, origin_of
 from tonttu.api.login import Login
 from tonttu.api.registries import registry_commands
@@ -35,6 +36,7 @@ async def serve(scope: Scope, settings: HttpSettings) -> None:
         *TemplateApi(scope).offers(),
         *core_commands(scope, control),
         *registry_commands(scope),
+        *entry_offers(control),
     ):
         scope.provide(type(offer), offer)
     port = await scope.enter(_listening(Router(scope, gate), settings))

@@ -223,7 +223,7 @@ class _Dumper(yaml.SafeDumper):
         event: Any = self.event
         if event.tag == "!secret" and event.value.isidentifier():
             return ""  # by itself PyYAML quotes whatever has a tag
-        return super().choose_scalar_style()  # type: ignore[no-untyped-call]
+        return super().choose_scalar_style()
 
     def represent_data(self, data: Any) -> Any:
         if isinstance(data, Tagged):

@@ -40,7 +40,7 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
     def subscribe(message: Message) -> None:
         message.subscribe().defer(inbox.subscribe(message.send))
 
-    accept = Fields({**_ID, vol.Optional("values", default=dict): _VALUES})
+    accept = Fields(_ID).extend({vol.Optional("values", default=dict): _VALUES})
     for command in (
         Command("discovery/subscribe", subscribe),
         Command("discovery/list", lambda _: inbox.listing()),
