@@ -28,6 +28,7 @@ _FIELDS = Fields(
         "persona": values.string,
         "conversation_id": vol.All(values.string, vol.Length(max=255)),
         "deliver_to": values.entity_ids,
+        "timeout": values.positive_duration,
     }
 )
 
@@ -56,7 +57,12 @@ async def _prompt(scope: Scope, call: Call) -> dict[str, str]:
     )
     if (dialog := scope.find(Dialog)) is None:
         raise ActionError("The conversation integration is not running.")
-    done = await finish(dialog, request)
+    seconds = call.data["timeout"].total_seconds() if "timeout" in call.data else None
+    try:
+        async with scope.clock.timeout(seconds):
+            done = await finish(dialog, request)
+    except TimeoutError:
+        raise ActionError("The model did not answer within the 'timeout'.") from None
     if done.outcome is Outcome.ERROR:
         raise ActionError(done.text)
     failures = []
