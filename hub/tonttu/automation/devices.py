@@ -155,6 +155,10 @@ def condition(node: Config) -> dict[str, Any]:
 
 
 def action(node: Config) -> dict[str, Any]:
+    if node.keys() & {"domain", "type", "entity_id"} == {"domain", "type"}:
+        # An integration's own, such as a phone's `notify`. Like any action, it may yet appear.
+        data = without(node, ("domain", "type", "metadata"))
+        return {"action": f"{node['domain']}.{node['type']}", "data": data}
     data = _reworded(_ACTIONS, node, "action")
     verb = data.pop("verb")
     if verb == "set_cover_tilt_position":
