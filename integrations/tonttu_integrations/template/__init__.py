@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from tonttu.automation.mentions import Mentions
 from tonttu.integration import BadSetting, Scope
 from tonttu_integrations.template import legacy, settings
 from tonttu_integrations.template.following import Follower
@@ -14,6 +15,7 @@ expand = settings.expand
 
 
 async def setup(scope: Scope, section: Section) -> None:
+    scope.provide(Mentions, Mentions.of(section.node))
     triggered = Triggered(scope, section) if section.triggers else None
     for kind, config in section.entities:
         entity = kind(scope, config)

@@ -16,7 +16,6 @@ from tonttu.automation.templates import Template, template
 from tonttu.automation.triggers import Triggers, triggers
 from tonttu.config.files import Files
 from tonttu.config.nodes import Map
-from tonttu.config.sections import fingerprint
 from tonttu.config.validation import Validator, each, warn
 from tonttu.integration import Fields, values
 from tonttu_integrations.template import legacy
@@ -30,7 +29,7 @@ Described = tuple[type[Templated], Config]
 @dataclass(frozen=True, slots=True)
 class Section:
     entities: list[Described]
-    fingerprint: str = ""
+    node: Any
     unique_id: str | None = None
     variables: Assignments = field(default_factory=Assignments)
     trigger_variables: Assignments = field(default_factory=Assignments)
@@ -125,13 +124,14 @@ def section(node: Any) -> Section:
         for place in (config, *(settings for _, settings in entities)):
             for key in only(place, ("conditions", "actions", "trigger_variables")):
                 warn(node, f"'{key}' has no effect in a section without 'triggers'.")
-    return Section(entities, fingerprint(node), **only(config, _OWN))
+    return Section(entities, node, **only(config, _OWN))
 
 
 def platform(domain: str, node: Map) -> Section:
     if container := legacy.CONTAINERS[domain]:
-        return Section(Fields({vol.Required(container): partial(_by_id, domain)})(node)[container])
-    return Section([_entity(domain, legacy.modernised(node))])
+        schema = Fields({vol.Required(container): partial(_by_id, domain)})
+        return Section(schema(node)[container], node)
+    return Section([_entity(domain, legacy.modernised(node))], node)
 
 
 def expand(node: Any, files: Files) -> Any:

@@ -11,6 +11,7 @@ from tonttu.automation.steps import Steps
 from tonttu.automation.templates import TemplateError, as_boolean
 from tonttu.automation.trace import Outcome
 from tonttu.automation.triggers import Firing, Triggers
+from tonttu.config.sections import fingerprint
 from tonttu.integration import BadSetting, Scope
 from tonttu_integrations.template.entity import ATTRIBUTE, Templated
 from tonttu_integrations.template.settings import Section
@@ -43,7 +44,7 @@ class Triggered:
         )
         name = ", ".join(entity.entity_id for entity in self._entities[:3]) or scope.name
         runner = Runner(scope, name, program, "template")
-        journal = Journal(scope, section.fingerprint)
+        journal = Journal(scope, fingerprint(section.node))
         memo = journal.memo(journal.read()[0].get(TRIGGERS, {}))
         triggers.attach(scope, self._fixed, lambda one: scope.start(self._run(runner, one)), memo)
 
