@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from tonttu.cli import accounts, automations, discover, evaluate, import_ha, mqtt, running, voice
+from tonttu.cli import (
+    accounts,
+    automations,
+    blueprint,
+    discover,
+    evaluate,
+    import_ha,
+    mqtt,
+    running,
+    voice,
+)
 from tonttu.kernel.errors import TonttuError
 
 app = typer.Typer(
@@ -19,6 +29,7 @@ app.add_typer(accounts.commands)
 app.add_typer(automations.commands)
 app.add_typer(voice.commands)
 app.add_typer(evaluate.commands)
+app.add_typer(blueprint.commands, name="blueprint")
 app.add_typer(discover.commands, name="discover")
 app.add_typer(mqtt.commands, name="mqtt")
 app.add_typer(import_ha.commands)

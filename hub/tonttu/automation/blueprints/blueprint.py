@@ -127,20 +127,20 @@ class Blueprint:
 
     def filled(self, inputs: Mapping[str, Any]) -> Map:
         """A copy of the body, in which every value still knows its file and line."""
-        body: Map = _filled(self.body, inputs)
+        body: Map = filled(self.body, lambda use: inputs[use.name])
         return body
 
 
-def _filled(node: Any, inputs: Mapping[str, Any]) -> Any:
+def filled(node: Any, value_of: Callable[[Input], Any]) -> Any:
     if isinstance(node, Input):
-        return inputs[node.name]
+        return value_of(node)
     if isinstance(node, Seq):
-        items = Seq(_filled(item, inputs) for item in node)
+        items = Seq(filled(item, value_of) for item in node)
         items.origin = node.origin
         return items
     if isinstance(node, Map):
         copy = Map.at(node.origin)
         for key, value in node.items():
-            copy.put(key, _filled(value, inputs), node.origins[key])
+            copy.put(key, filled(value, value_of), node.origins[key])
         return copy
     return node

@@ -16,9 +16,8 @@ def _entity(options: Options) -> str:
     return f"{next((domains[0] for domains in named if domains), 'sensor')}.example"
 
 
-def _option(options: Options) -> Any:
-    first = next(iter(values.as_list(options.get("options"))), "example")
-    return first.get("value") if isinstance(first, dict) else first
+def _value(option: Any) -> Any:
+    return option.get("value") if isinstance(option, dict) else option
 
 
 _NAMES = (
@@ -46,7 +45,7 @@ _EXAMPLES: dict[str, Callable[[Options], Any]] = {
     "location": lambda _: {"latitude": 0, "longitude": 0},
     "media": lambda _: {"media_content_id": "example", "media_content_type": "music"},
     "number": lambda options: options.get("min", 1),
-    "select": _option,
+    "select": lambda options: _value([*values.as_list(options.get("options")), "example"][0]),
     "statistic": lambda _: "sensor.example",
     "target": lambda _: {"entity_id": "light.example"},
     "template": lambda _: "{{ true }}",
@@ -68,7 +67,9 @@ def selector(value: Any) -> dict[str, Options]:
         raise vol.Invalid(error.msg, [kind]) from None
 
 
-def example_for(selector: dict[str, Options]) -> Any:
+def examples_for(selector: dict[str, Options]) -> list[Any]:
+    """The likeliest first."""
     [(kind, options)] = selector.items()
     example = _EXAMPLES[kind](options)
-    return [example] if options.get("multiple") else example
+    others = values.as_list(options.get("options"))[1:] if kind == "select" else []
+    return [[example] if options.get("multiple") else example, *map(_value, others)]

@@ -18,7 +18,7 @@ FOLDER = "blueprints"
 OURS = "tonttu"
 """The blueprints that come with Tonttu go by `tonttu/NAME.yaml`."""
 
-_KEY = "use_blueprint"
+USE_KEY = "use_blueprint"
 _SUFFIXES = (".yaml", ".yml")
 
 
@@ -29,9 +29,9 @@ def _relative_path(value: Any) -> str:
     return str(path)
 
 
-_USE = Fields(
+USE = Fields(
     {
-        _KEY: Fields(
+        USE_KEY: Fields(
             {
                 vol.Required("path"): _relative_path,
                 vol.Optional("input", default=dict): Fields({str: object}),
@@ -56,18 +56,18 @@ def available(config_dir: Path, domain: str) -> dict[str, Path]:
 
 def expand(domain: str, node: Any, files: Files) -> Any:
     """The item with its blueprint spelt out; its own keys win. Any other item is unchanged."""
-    if not isinstance(node, Map) or _KEY not in node:
+    if not isinstance(node, Map) or USE_KEY not in node:
         return node
-    use = _USE(node)[_KEY]
+    use = USE(node)[USE_KEY]
     blueprint = _load(domain, use["path"], node, files)
     for name in [name for name in use["input"] if name not in blueprint.inputs]:
-        at = origin_of(node, (_KEY, "input", name)) or node.origin
+        at = origin_of(node, (USE_KEY, "input", name)) or node.origin
         hint = did_you_mean(name, blueprint.inputs)
         files.report(Problem(at, f"The blueprint has no input '{name}'.{hint}", warning=True))
     inputs = blueprint.with_defaults(use["input"])
     if missing := [name for name in blueprint.inputs if name not in inputs]:
-        raise vol.Invalid(f"the blueprint needs a value for: {', '.join(missing)}", [_KEY])
-    own = node.without(_KEY)
+        raise vol.Invalid(f"the blueprint needs a value for: {', '.join(missing)}", [USE_KEY])
+    own = node.without(USE_KEY)
     # `triggers:` replaces the blueprint's `trigger:`, and the other way round.
     spellings = [one for key in map(str, own) for one in (f"{key}s", key.removesuffix("s"))]
     item = blueprint.filled(inputs).without(*spellings)
@@ -83,14 +83,14 @@ def _load(domain: str, path: str, node: Map, files: Files) -> Blueprint:
         known = available(files.config_dir, domain)
         if path not in known:
             message = f"there is no {FOLDER}/{domain}/{path}.{did_you_mean(path, known)}"
-            raise vol.Invalid(message, [_KEY, "path"])
+            raise vol.Invalid(message, [USE_KEY, "path"])
         file = known[path]
     try:
         blueprint = Blueprint.read(
             files.load(file, node.origin, foreign=True), node.origin, files.report
         )
     except Rejected:
-        raise vol.Invalid(f"the blueprint {path} has problems", [_KEY, "path"]) from None
+        raise vol.Invalid(f"the blueprint {path} has problems", [USE_KEY, "path"]) from None
     if blueprint.domain != domain:
-        raise vol.Invalid(f"{path} is a blueprint for '{blueprint.domain}'", [_KEY, "path"])
+        raise vol.Invalid(f"{path} is a blueprint for '{blueprint.domain}'", [USE_KEY, "path"])
     return blueprint
