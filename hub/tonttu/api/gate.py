@@ -31,6 +31,7 @@ class Gate:
         self._scope = scope
         self._allowed_origins = allowed_origins
         self._held: dict[object, tuple[Identity, Callable[[], object]]] = {}
+        self._recheck_is_due = False
 
     async def identify(self, secret: str) -> Identity | None:
         find = partial(credentials.find, secret=secret, now=self._scope.clock.now())
@@ -61,6 +62,7 @@ class Gate:
         """For an open connection: hear when its token is revoked, or its person's role changes."""
         key = object()
         self._held[key] = identity, on_lost
+        self._recheck_later()
         return lambda: self._held.pop(key, None)
 
     async def recheck(self) -> None:
@@ -72,10 +74,18 @@ class Gate:
                 if identity not in identities:
                     on_lost()
 
-    def keep_rechecking(self) -> None:
-        self._scope.call_later(RECHECK_SECONDS, self.keep_rechecking)
-        if self._held:
-            self._scope.start(self.recheck())
+    def _recheck_later(self) -> None:
+        """Only while a connection is held, so that an idle hub is not woken."""
+
+        def due() -> None:
+            self._recheck_is_due = False
+            if self._held:
+                self._recheck_later()
+                self._scope.start(self.recheck())
+
+        if not self._recheck_is_due:
+            self._recheck_is_due = True
+            self._scope.call_later(RECHECK_SECONDS, due)
 
     def _identity(self, credential: Credential) -> Identity | None:
         person = self._scope.home.people.get(credential.person)

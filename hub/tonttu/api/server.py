@@ -28,7 +28,6 @@ MAX_BODY_BYTES = 16 << 20
 async def serve(scope: Scope, settings: HttpSettings) -> None:
     control = scope.require(Control)
     gate = Gate(scope, scope.require(Database), [*map(origin_of, settings.cors_allowed_origins)])
-    gate.keep_rechecking()
     for offer in (
         OpenRoute("GET", "/api/websocket", WebSocketApi(scope, gate).handle),
         *Login(scope, gate).offers(),
