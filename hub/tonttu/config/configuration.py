@@ -105,14 +105,17 @@ class _Planner:
             if key in aliases:
                 wanted.setdefault(aliases[key], [])
                 continue
-            items = [] if self._loader.get(key) else list_items(parts, self._report)
+            # `calendar:` is an integration with no settings, and may list platforms as well.
+            owner = self._loader.get(key)
+            may_list = owner is None or any(map(self._lists_platforms, parts))
+            items = list_items(parts, self._report) if may_list else []
             if items and all(self._names_platform(item) for item in items):
                 for item in items:
                     with self._reporting(item.origin):
                         platforms.append(self._platform(key, item))
                         wanted.setdefault(platforms[-1].integration, [])
-            elif integration := self._loader.get(key):
-                wanted[integration] = parts
+            elif owner:
+                wanted[owner] = parts
             else:
                 known = (*HOME_KEYS, *aliases, *(one.domain for one in self._loader))
                 message = f"There is no integration '{key}'.{did_you_mean(key, known)}"
@@ -162,6 +165,11 @@ class _Planner:
                 raise
             return self._configured(integration, item.id, [item.node], item.node, stand_in)
         return self._configured(integration, item.id, node, config, module.setup)
+
+    @staticmethod
+    def _lists_platforms(part: Item) -> bool:
+        nodes = part.node if isinstance(part.node, list) else []
+        return any(isinstance(node, Map) and "platform" in node for node in nodes)
 
     @staticmethod
     def _names_platform(item: Item) -> bool:
