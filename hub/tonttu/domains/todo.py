@@ -51,8 +51,7 @@ class TodoList(Stored[list[Item]]):
             "completed": sorted(uid for uid in new if new[uid] == DONE != old.get(uid)),
             "removed": sorted(old.keys() - new),
         }
-        if any(changes.values()):
-            self.scope.events.fire(ITEMS_CHANGED, {"entity_id": self.entity_id, **changes})
+        self.scope.events.fire(ITEMS_CHANGED, {"entity_id": self.entity_id, **changes})
 
     def find(self, wanted: str, status: str | None = None) -> Item:
         """By uid or summary. Of several, the first that a change to `status` would change."""
@@ -89,7 +88,7 @@ class TodoList(Stored[list[Item]]):
         for key, value in changes.items():
             if key.startswith("due"):
                 due = self.scope.home.local(value) if isinstance(value, datetime) else value
-                new["due"] = due and due.isoformat()
+                new["due"] = None if due is None else due.isoformat()
             else:
                 new["summary" if key == "rename" else key] = value
         if new["status"] != item["status"]:

@@ -47,7 +47,7 @@ class AllCalendars:
 
 def _for_the_api(event: dict[str, str]) -> dict[str, Any]:
     kind = "dateTime" if "T" in event["start"] else "date"
-    unsaid = dict.fromkeys(("description", "location", "uid", "recurrence_id", "rrule"))
+    unsaid = dict.fromkeys(("description", "location", "uid", "recurrence_id", "rrule", "status"))
     return {**unsaid, **event, "start": {kind: event["start"]}, "end": {kind: event["end"]}}
 
 

@@ -9,6 +9,7 @@ from tonttu.integration import Fields, Scope, values
 
 from . import notifiers
 from .alike import AlikeGroup, ButtonGroup, EventGroup
+from .calendars import CalendarGroup
 from .mixed import MEMBERS, Groups, MixedGroup
 from .readings import CALCULATIONS, SensorGroup
 from .summaries import SUMMARIES
@@ -30,9 +31,10 @@ def _platform(domain: str, *more_domains: str, **own: Any) -> dict[Any, Any]:
 
 _CLASS = {"device_class": values.string}
 _ALL = {"all": values.boolean}
+_PLAIN = ("button", "calendar", "event", "fan", "lock", "media_player")
 
 PLATFORMS = {
-    **{one: Fields(_platform(one)) for one in ("button", "event", "fan", "lock", "media_player")},
+    **{one: Fields(_platform(one)) for one in _PLAIN},
     **{one: Fields(_platform(one, **_ALL)) for one in ("light", "switch")},
     **{one: Fields(_platform(one, **_CLASS)) for one in ("cover", "valve")},
     "binary_sensor": Fields(_platform("binary_sensor", **_ALL, **_CLASS)),
@@ -61,6 +63,9 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
 async def setup_platform(scope: Scope, domain: str, config: dict[str, Any]) -> None:
     if domain == "notify":
         scope.add_action(notifiers.action(scope, config))
+        return
+    if domain == "calendar":
+        scope.add_entity(CalendarGroup(scope, config))
         return
     kinds = {"button": ButtonGroup, "event": EventGroup, "sensor": SensorGroup}
     group = (AlikeGroup if domain in SUMMARIES else kinds[domain])(scope, domain, config)

@@ -35,6 +35,7 @@ _KINDS: Mapping[str, tuple[_Words, set[str]]] = {
     "person": _HOME,
     "plant": (("problem", "ok"), {"problem"}),
     "vacuum": (_ON_OFF, {"on", "cleaning", "returning", "error"}),
+    "valve": (("open", "closed"), {"open", "opening"}),
     "water_heater": (
         _ON_OFF,
         {"on", "eco", "electric", "performance", "high_demand", "heat_pump", "gas"},
@@ -60,6 +61,8 @@ class MixedGroup(Group):
         self.config = {"name": key, "entities": [], **config}
         self.members = []
         self._watching = scope.child()
+        self._spoken: set[_Words] = set()
+        """The words that its members last used. They hold while all of them are unavailable."""
 
     def added(self) -> None:
         self.configure({})
@@ -67,6 +70,7 @@ class MixedGroup(Group):
     def configure(self, changes: Mapping[str, Any]) -> None:
         config = self.config = {**self.config, **changes}
         self.name, self.icon, self.members = config["name"], config.get("icon"), config["entities"]
+        self._spoken = set()
         self._watching.close()
         self._watching = self.scope.child()
         self._watching.watch(self.members, lambda _: self.write())
@@ -75,9 +79,10 @@ class MixedGroup(Group):
     @property
     def state(self) -> str | None:
         judged = [_judge(one) for one in self.member_states() if one.domain not in _NEITHER]
-        if not (spoken := {words for words, _ in judged if words}):
+        self._spoken = {words for words, _ in judged if words} or self._spoken
+        if not judged or not self._spoken:
             return None
-        on, off = spoken.pop() if len(spoken) == 1 else _ON_OFF
+        on, off = next(iter(self._spoken)) if len(self._spoken) == 1 else _ON_OFF
         return on if (all if self.config.get("all") else any)(is_on for _, is_on in judged) else off
 
     def capabilities(self) -> dict[str, Any]:
@@ -86,7 +91,7 @@ class MixedGroup(Group):
 
 _KEY = {vol.Required("object_id"): vol.All(values.string_up_to(100), slug)}
 _ONE_WAY = "give only one of 'entities', 'add_entities' and 'remove_entities'"
-_SET = {
+_SET: dict[Any, Any] = {
     **_KEY,
     "name": values.string_up_to(255),
     "icon": values.string_up_to(255),

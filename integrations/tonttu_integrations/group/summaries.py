@@ -10,6 +10,8 @@ from operator import or_
 from statistics import fmean
 from typing import Any
 
+from tonttu.domains._color import convert
+from tonttu.domains.cover import CoverFeature
 from tonttu.domains.fan import FanFeature
 from tonttu.domains.light import COLOR_FIELDS, LightFeature
 from tonttu.domains.lock import LockFeature
@@ -83,6 +85,10 @@ def _light(states: States, mode: Mode) -> Summary:
     if colored := modes & COLOR_FIELDS.keys():
         fields = (COLOR_FIELDS[one] for one in (*sorted(colored), "hs", "rgb", "xy"))
         shown |= {key: _mean_color(lit, key) for key in fields}
+        own = shown["color_mode"]
+        if own in COLOR_FIELDS and (color := shown[COLOR_FIELDS[own]]):
+            # Each taken as a mean, they would tell of different colours.
+            shown |= {COLOR_FIELDS[one]: convert(color, own, one) for one in ("hs", "rgb", "xy")}
     for key, widest in (("min_color_temp_kelvin", min), ("max_color_temp_kelvin", max)):
         if limits := _each(states, key):
             shown[key] = widest(limits)
@@ -101,8 +107,11 @@ def _first_of(states: States, *order: str) -> str | None:
 def _travel(states: States, _: Mode) -> Summary:
     state = _first_of(states, "opening", "closing", "open", "closed")
     shown: dict[str, Any] = {"is_closed": state and all(one.state != "open" for one in states)}
-    for key in ("current_position", "current_tilt_position"):
-        if found := _each(states, key):
+    for key, feature in (
+        ("current_position", CoverFeature.SET_POSITION),
+        ("current_tilt_position", CoverFeature.SET_TILT_POSITION),
+    ):
+        if found := _each([one for one in states if _features([one]) & feature], key):
             shown[key] = int(fmean(found)) or int(any(found))  # 0 only if all are shut
     return Summary(state, _features(states), shown)
 

@@ -13,7 +13,7 @@ def _consistent(config: dict[str, Any]) -> dict[str, Any]:
     if not config["has_date"] and not config["has_time"]:
         raise vol.Invalid("needs 'has_date: true', 'has_time: true' or both")
     kind = values.datetime if config["has_date"] else values.time
-    return config | Fields({"initial": kind}, extra=vol.ALLOW_EXTRA)(config)
+    return dict(Fields({"initial": kind}, extra=vol.ALLOW_EXTRA)(config))
 
 
 def _one_way(data: dict[str, Any]) -> dict[str, Any]:
@@ -59,7 +59,7 @@ class InputDatetime(Stored[str]):
         given = self.config.get("initial")
         if isinstance(given, dt.time):
             given = dt.datetime.combine(self._today(), given)
-        return given and self._text(given)
+        return None if given is None else self._text(given)
 
     def fit(self, kept: str | None) -> str:
         return kept or f"{self._today()} 00:00:00"

@@ -2,8 +2,9 @@
 
 import asyncio
 import uuid
+from collections.abc import Callable
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from tonttu.domains._stored import Helper, helper_fields
 from tonttu.domains.calendar import CALENDAR_UPDATED, Calendar, CalendarFeature
@@ -11,6 +12,8 @@ from tonttu.integration import InvalidCall, Scope, Undo, values
 from tonttu.ports.calendar import CalendarEvent
 
 from . import series
+
+T = TypeVar("T")
 
 MAX_EVENTS = 5000
 """That a calendar keeps, a series counting as one; and that one query returns."""
@@ -36,7 +39,7 @@ class LocalCalendar(Helper, Calendar):
 
     async def events(self, start: datetime, end: datetime) -> list[CalendarEvent]:
         async with self._busy:
-            found = await asyncio.to_thread(self._agenda.between, start, end, MAX_EVENTS + 1)
+            found = await self._in_thread(self._agenda.between, start, end, MAX_EVENTS + 1)
         if len(found) > MAX_EVENTS:
             raise InvalidCall(f"That range holds over {MAX_EVENTS} events.", "Ask for less.")
         return found
@@ -45,7 +48,7 @@ class LocalCalendar(Helper, Calendar):
         if self._store.count >= MAX_EVENTS:
             raise InvalidCall(f"{self.entity_id} is full, at {MAX_EVENTS} events.", "Delete some.")
         uid = str(uuid.uuid4())
-        self._store.put(uid, await asyncio.to_thread(series.write, event, uid), synced=True)
+        self._store.put(uid, await self._in_thread(series.write, event, uid), synced=True)
         await self._changed()
 
     async def delete_event(
@@ -55,7 +58,7 @@ class LocalCalendar(Helper, Calendar):
             if (text := self._store.get(uid)) is None:
                 cure = "Those of its file are changed there." if self._imported else ""
                 raise InvalidCall(f"{self.entity_id} keeps no event '{uid[:80]}'.", cure)
-            rest = recurrence_id and await asyncio.to_thread(
+            rest = recurrence_id and await self._in_thread(
                 series.without, self.scope.home, text, recurrence_id, onward
             )
             if rest:
@@ -68,14 +71,23 @@ class LocalCalendar(Helper, Calendar):
         """Read the file again."""
         if file := self.config.get("file"):
             path = self.scope.home.config_dir / file
-            self._imported = await asyncio.to_thread(series.read_file, path)
+            self._imported, faults = await self._in_thread(series.read_file, path)
+            self.scope.clear_notice("file")
+            if faults:
+                listed = " ".join(faults[:5])
+                self.scope.notice("file", f"Events of {file} left out: {len(faults)}. {listed}")
         await self._changed()
+
+    async def _in_thread(self, work: Callable[..., T], *arguments: Any) -> T:
+        running = asyncio.ensure_future(asyncio.to_thread(work, *arguments))
+        await self.scope.clock.instant(running)
+        return running.result()
 
     async def _changed(self) -> None:
         async with self._busy:
             texts = [text for _, text in self._store.items()]
             home = self.scope.home
-            self._agenda = await asyncio.to_thread(series.Agenda, home, texts, self._imported)
+            self._agenda = await self._in_thread(series.Agenda, home, texts, self._imported)
         await self._look_ahead()
         if self.entity_id:
             self.scope.events.fire(CALENDAR_UPDATED, {"entity_id": self.entity_id})
@@ -83,7 +95,7 @@ class LocalCalendar(Helper, Calendar):
     async def _look_ahead(self) -> None:
         async with self._busy:
             now = self.scope.home.local(self.scope.clock.now())
-            self.upcoming = await asyncio.to_thread(self._agenda.between, now, None, LOOK_AHEAD)
+            self.upcoming = await self._in_thread(self._agenda.between, now, None, LOOK_AHEAD)
         self._follow()
 
     def _follow(self) -> None:

@@ -1,5 +1,6 @@
 """iCalendar's side of a calendar: writing events, and expanding them. All of this may block."""
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from itertools import islice, takewhile
@@ -10,12 +11,13 @@ import icalendar
 import recurring_ical_events
 from dateutil.rrule import rrulestr
 
-from tonttu.integration import BadSetting, InvalidCall
+from tonttu.integration import BadSetting, InvalidCall, values
 from tonttu.kernel.home import Home
 from tonttu.ports.calendar import CalendarEvent
 
 MAX_FILE_BYTES = 5_000_000
 
+_TOO_OFTEN = re.compile(r"FREQ=(HOUR|MINUTE|SECOND)LY|BY(MINUTE|SECOND)=\d+,")
 _DAY, _TIME = "%Y%m%d", "%Y%m%dT%H%M%S"
 
 
@@ -37,9 +39,11 @@ def write(event: CalendarEvent, uid: str) -> str:
 
 def _checked_rule(rule: str, start: date) -> Any:
     """A rule that never matches would be followed to the year 9999 by every query."""
+    if _TOO_OFTEN.search(rule):
+        raise InvalidCall(f"An event repeats at most daily, not by the rule '{rule}'.")
     endless = ";".join(part for part in rule.split(";") if not part.startswith("UNTIL="))
     # The calendar repeats every 400 years, and from here the end of time is soon reached.
-    trial = datetime(start.year + 7600, start.month, start.day, tzinfo=UTC)
+    trial = datetime(start.year % 400 + 9200, start.month, start.day, tzinfo=UTC)
     try:
         if next(iter(rrulestr(endless, dtstart=trial)), None):
             return icalendar.vRecur.from_ical(rule)
@@ -50,7 +54,7 @@ def _checked_rule(rule: str, start: date) -> Any:
 
 def without(home: Home, text: str, recurrence_id: str, onward: bool) -> str | None:
     """The series less one occurrence, and perhaps all later ones. None if nothing is left."""
-    component = icalendar.Event.from_ical(text)
+    component: Any = icalendar.Event.from_ical(text)
     try:
         moment = home.local(datetime.fromisoformat(recurrence_id))
         that_day = Agenda(home, [text]).between(moment, moment + timedelta(seconds=1), None)
@@ -75,17 +79,35 @@ def _text(component: Any) -> str:
     return bytes(component.to_ical()).decode()
 
 
-def read_file(path: Path) -> list[Any]:
+def read_file(path: Path) -> tuple[list[Any], list[str]]:
+    """The events that can be used, and what is wrong with each of the others."""
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise BadSetting(f"{path} is over {MAX_FILE_BYTES // 10**6} MB.")
-        text = path.read_text("utf-8-sig")
-        events = list(icalendar.Calendar.from_ical(text).walk("VEVENT"))
+        events = icalendar.Calendar.from_ical(path.read_text("utf-8-sig")).walk("VEVENT")
     except OSError as error:
         raise BadSetting(f"{path} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise BadSetting(f"{path} is not UTF-8.", "Save it in that encoding.") from None
     except ValueError as error:
         raise BadSetting(f"{path} is not an iCalendar file: {str(error)[:200]}.") from None
-    return events
+    usable, faults = [], []
+    for event in events:
+        try:
+            _check_event(event)
+            usable.append(event)
+        except InvalidCall as error:
+            faults.append(f"'{event.get('summary') or event.get('uid')}': {error}")
+    return usable, faults
+
+
+def _check_event(event: Any) -> None:
+    try:
+        start, _ = event.start, event.end
+    except ValueError:
+        raise InvalidCall("Its start or its end cannot be read.") from None
+    for rule in values.as_list(event.get("rrule")):
+        _checked_rule(_text(rule), start)
 
 
 class Agenda:
@@ -100,7 +122,7 @@ class Agenda:
             for one in calendar.subcomponents
             if isinstance(one.get("rrule"), icalendar.vRecur)
         }
-        self._query = recurring_ical_events.of(calendar, skip_bad_series=True)
+        self._query: Any = recurring_ical_events.of(calendar, skip_bad_series=True)
 
     def between(
         self, start: datetime, end: datetime | None, most: int | None
@@ -121,7 +143,9 @@ class Agenda:
             first, last = self._local(one["dtstart"].dt), self._local(one["dtend"].dt)
             rule = self._rules.get(str(uid))
             which = rule and first.strftime(_TIME if isinstance(first, datetime) else _DAY)
-            yield CalendarEvent(first, last, summary or "", description, location, uid, which, rule)
+            yield CalendarEvent(
+                first, last, summary or "", description or "", location, uid, which, rule
+            )
 
     def _local(self, moment: date) -> date:
         return self._home.local(moment) if isinstance(moment, datetime) else moment

@@ -67,6 +67,9 @@ class Person(Entity):
             return {"in_zones": []}
         told = ("latitude", "longitude", "gps_accuracy")
         place = {key: value for key in told if (value := source.attributes.get(key)) is not None}
+        home = self._scope.states.get(HOME_ZONE)
+        if home and source.state == HOME and not place and "in_zones" not in source.attributes:
+            place = {key: home.attributes.get(key) for key in ("latitude", "longitude")}
         return {"in_zones": self._zones(source), **place, "source": source.entity_id}
 
     def _zones(self, source: State) -> list[str]:

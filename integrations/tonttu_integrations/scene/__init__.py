@@ -1,12 +1,13 @@
 """Scenes from the YAML, and those that rules make to put things back as they were."""
 
+from dataclasses import replace
 from typing import Any
 
 import voluptuous as vol
 
 from tonttu.domains._base import TRANSITION
 from tonttu.domains.scene import Scene
-from tonttu.integration import Action, Call, Fields, InvalidCall, Risk, Scope, Undo, values
+from tonttu.integration import Action, Call, Caller, Fields, InvalidCall, Risk, Scope, Undo, values
 from tonttu.kernel.names import slug
 
 from .recipes import Wish
@@ -43,6 +44,12 @@ class WishedScene(Scene):
 
 
 class CreatedScene(WishedScene):
+    maker: Caller | None = None
+    """Unless fully trusted. What was harmless or absent then may be a garage door by now."""
+
+    async def activate(self, call: Call) -> None:
+        await super().activate(replace(call, caller=call.caller.set_off_by(self.maker)))
+
     def remember(self, value: Any) -> None:
         """These come and go, and would leave their times behind."""
 
@@ -55,7 +62,8 @@ class Created:
         self._store = scope.store()
         self._undos: dict[str, Undo] = {}
         for scene_id, kept in sorted(self._store.items(), key=lambda item: item[1]["time"]):
-            self._add(scene_id, {key: Wish(*wish) for key, wish in kept["entities"].items()})
+            wishes = {key: Wish(*wish) for key, wish in kept["entities"].items()}
+            self._add(scene_id, wishes, Caller.from_dict(kept["by"]) if kept.get("by") else None)
 
     def wishes(self, call: Call) -> Wishes:
         states = filter(None, map(self._scope.states.get, call.data.get("snapshot_entities", ())))
@@ -73,8 +81,10 @@ class Created:
         if len(self._undos) >= MAX_CREATED:
             self._remove(next(iter(self._undos)))
         entities = {key: (wish.state, dict(wish.attributes)) for key, wish in wishes.items()}
-        self._store.put(scene_id, {"time": self._scope.clock.now(), "entities": entities})
-        self._add(scene_id, wishes)
+        maker = None if call.caller.may_endanger else call.caller
+        origin = {"time": self._scope.clock.now(), "by": maker and maker.as_dict()}
+        self._store.put(scene_id, {**origin, "entities": entities})
+        self._add(scene_id, wishes, maker)
 
     def delete(self, call: Call) -> None:
         created = {f"scene.{scene_id}": scene_id for scene_id in self._undos}
@@ -83,8 +93,10 @@ class Created:
         for entity_id in created.keys() & call.target.entity_ids:
             self._remove(created[entity_id])
 
-    def _add(self, scene_id: str, wishes: Wishes) -> None:
-        self._undos[scene_id] = self._scope.add_entity(CreatedScene(self._scope, scene_id, wishes))
+    def _add(self, scene_id: str, wishes: Wishes, maker: Caller | None) -> None:
+        scene = CreatedScene(self._scope, scene_id, wishes)
+        scene.maker = maker
+        self._undos[scene_id] = self._scope.add_entity(scene)
 
     def _remove(self, scene_id: str) -> None:
         if undo := self._undos.pop(scene_id, None):

@@ -38,7 +38,7 @@ WISHES = vol.All(
 def risk_of(scope: Scope, wishes: Wishes) -> Risk:
     """The same whether or not things are already as wished."""
     risk = Risk.WRITE
-    for now, wish in _reached(scope, wishes, set()):
+    for now, wish in _reached(scope, wishes, set(wishes)):
         for name, data in _steps(scope, now, wish):
             try:
                 risk = max(risk, scope.actions.prepare(name, data, _ANYONE).risk)
@@ -56,20 +56,20 @@ async def bring_about(scope: Scope, wishes: Wishes, call: Call) -> None:
                 data["transition"] = call.data["transition"]
             await scope.actions.call(name, data, call.caller)
 
-    reached = _reached(scope, wishes, set())
+    reached = _reached(scope, wishes, set(wishes))
     await run_all(one(now, wish) for now, wish in reached if not wish.is_met(now))
 
 
-def _reached(scope: Scope, wishes: Wishes, groups: set[str]) -> Iterator[tuple[State, Wish]]:
-    """A group stands for its members, but for those that the scene names itself."""
+def _reached(scope: Scope, wishes: Wishes, settled: set[str]) -> Iterator[tuple[State, Wish]]:
+    """A group stands for those of its members that have no wish yet, which `settled` holds."""
     for entity_id, wish in wishes.items():
         now = scope.states.get(entity_id)
-        if now is None or wish.state in (UNKNOWN, UNAVAILABLE) or entity_id in groups:
+        if now is None or wish.state in (UNKNOWN, UNAVAILABLE):
             continue
         if now.domain == "group":
-            groups.add(entity_id)
-            members = (one for one in now.attributes.get("entity_id", ()) if one not in wishes)
-            yield from _reached(scope, dict.fromkeys(members, wish), groups)
+            members = [one for one in now.attributes.get("entity_id", ()) if one not in settled]
+            settled.update(members)
+            yield from _reached(scope, dict.fromkeys(members, wish), settled)
         elif now.domain in RECIPES:
             yield now, wish
 

@@ -29,7 +29,8 @@ class Period:
 
 
 def _clock_text(since_midnight: timedelta) -> str:
-    return "24:00:00" if since_midnight.days else str(since_midnight).zfill(8)
+    """The end of the day is written so that templates can read it as a time."""
+    return "23:59:59.999999" if since_midnight.days else str(since_midnight).zfill(8)
 
 
 def _since_midnight(value: Any) -> timedelta:

@@ -62,7 +62,7 @@ class NextTime(Sensor):
         self._scope = scope
         self._event = event
         self.unique_id = _NAMES[event]
-        self.name = f"Sun {_NAMES[event].replace('_', ' ')}"
+        self.name = f"Sun {_NAMES[event].replace('_', ' ').capitalize()}"
 
     def follow(self) -> None:
         self.value = _sun.next_event(self._scope.home, self._event, utc(self._scope.clock.now()))
