@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tonttu.config.configuration import read_configuration
+
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -29,6 +31,17 @@ async def test_the_example_home_loads(start_hub):
     [home] = blocks("configuration.md", "yaml")
     hub = await start_hub(home.replace("0.0.0.0", "127.0.0.1").replace("port: 8124", "port: 0"))
     assert hub.kernel.registry.areas.named("office").floor_id == "upstairs"
+
+
+@pytest.mark.parametrize("page", ["helpers.md", "glue.md"])
+def test_each_example_is_a_valid_configuration(page, tmp_path):
+    secrets = "ntfy_token: tk_1234\nmia_owntracks: correct-horse-battery"
+    (tmp_path / "secrets.yaml").write_text(secrets)
+    examples = blocks(page, "yaml")
+    assert examples
+    for example in examples:
+        (tmp_path / "configuration.yaml").write_text(example, "utf-8")
+        assert [*map(str, read_configuration(tmp_path).problems)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

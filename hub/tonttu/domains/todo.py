@@ -23,7 +23,7 @@ OPEN = "needs_action"
 DONE = "completed"
 
 ITEMS_CHANGED = "todo_items_changed"
-"""An event with `entity_id`, and the uids that were `added`, `completed` and `removed`."""
+"""Fired on any edit, with `entity_id` and the uids `added`, `completed` and `removed`."""
 
 Item = dict[str, str]
 """`uid`, `summary` and `status`, and where they apply `due`, `description` and `completed`."""
