@@ -15,6 +15,7 @@ from .embedded.keeper import Keeper
 from .entities.link import Link
 from .publish import publish_action
 from .schema import MqttConfig, Written, schema
+from .tasmota.announcements import TasmotaAnnouncements
 from .triggers import Triggers
 
 FIRST_TRY_SECONDS = 3.0
@@ -27,12 +28,15 @@ async def setup(scope: Scope, config: MqttConfig) -> None:
     client = await _client(scope, config.connection)
     link = Link(scope, client)
     scope.provide(Broker, client)
-    scope.provide(DeviceTriggers, Triggers(link, "mqtt"))
+    for domain in ("mqtt", "tasmota"):
+        scope.provide(DeviceTriggers, Triggers(link, domain))
     scope.add_action(publish_action(client))
     for written in config.entities:
         _add(link, written)
     if config.discovery:
-        Announcements(Things(link), config.discovery_prefix)
+        things = Things(link)
+        Announcements(things, config.discovery_prefix)
+        TasmotaAnnouncements(things)
     scope.spawn(client.stay_connected())
     with contextlib.suppress(TimeoutError):
         async with scope.clock.timeout(FIRST_TRY_SECONDS):

@@ -13,7 +13,7 @@ from tonttu.ports.broker import BrokerMessage
 from .entities.base import TRANSPORT
 from .entities.devices import device
 from .entities.link import Fire, Link
-from .entities.options import Config, Options, or_none, required
+from .entities.options import Config, Options, required
 from .topics import topic_filter
 
 
@@ -36,8 +36,10 @@ class Triggers:
         return undo
 
 
-class _Listener(ABC):
+class Listener(ABC):
     OPTIONS: ClassVar[Mapping[str, Any]]
+    HEARS_RETAINED = False
+    """What is retained happened some time ago, and must not happen again."""
 
     def __init__(self, link: Link, config: Config) -> None:
         self.link = link
@@ -48,7 +50,7 @@ class _Listener(ABC):
     @classmethod
     @cache
     def schema(cls) -> Options:
-        shared = {"topic": required(topic_filter), "value_template": or_none(template)}
+        shared = {"topic": required(topic_filter), "value_template": values.or_none(template)}
         return Options({**TRANSPORT, **shared, **cls.OPTIONS})
 
     def join(self) -> None:
@@ -78,7 +80,7 @@ class _Listener(ABC):
         self.link.drop_if_unused(self.device_id)
 
     def _hear(self, message: BrokerMessage) -> None:
-        if not message.retained:  # it happened some time ago, and must not happen again
+        if self.HEARS_RETAINED or not message.retained:
             self.take(message)
 
     def text_of(self, message: BrokerMessage) -> str | None:
@@ -89,10 +91,10 @@ class _Listener(ABC):
     def take(self, message: BrokerMessage) -> None: ...
 
 
-class DeviceTrigger(_Listener):
+class DeviceTrigger(Listener):
     OPTIONS = {
         "device": required(device),
-        "payload": or_none(values.string),
+        "payload": values.or_none(values.string),
         **dict.fromkeys(("automation_type", "type", "subtype"), required(values.string)),
     }
 
@@ -110,7 +112,7 @@ class DeviceTrigger(_Listener):
             fire({"platform": "mqtt", **facts})
 
 
-class TagReader(_Listener):
+class TagReader(Listener):
     OPTIONS = {"device": device}
 
     def take(self, message: BrokerMessage) -> None:

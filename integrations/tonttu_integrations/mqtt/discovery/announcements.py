@@ -87,4 +87,3 @@ class Announcements:
         if kind is None:
             raise vol.Invalid(f"Tonttu has no platform '{domain[:80]}'")
         self._things.put(key, kind, kind.schema().announced(payload))
-        self._scope.clear_notice(key)

@@ -35,11 +35,11 @@ def parse(payload: bytes) -> Payload:
 
 
 def _check_origin(payload: Payload) -> None:
-    if "name" not in _mapping(payload, "origin"):
+    if "name" not in mapping(payload, "origin"):
         raise vol.Invalid("needs a name", ["origin"])
 
 
-def _mapping(payload: Payload, key: str) -> Payload:
+def mapping(payload: Payload, key: str) -> Payload:
     if key not in payload:
         raise vol.Invalid("required key not provided", [key])
     if not isinstance(value := payload[key], dict):
@@ -79,12 +79,12 @@ def components(payload: Payload) -> dict[str, Any]:
 
 
 def _groups(payload: Payload) -> Iterator[tuple[Payload, Payload]]:
-    device = _mapping(payload, "device")
+    device = mapping(payload, "device")
     if "components" in payload or "child_devices" not in payload:
-        yield device, _mapping(payload, "components")
+        yield device, mapping(payload, "components")
     for child in values.as_list(payload.get("child_devices")):
         if not isinstance(child, dict):
             raise vol.Invalid("expected keys with values", ["child_devices"])
         child = spell_out_child(child)
         facts = {key: value for key, value in child.items() if key != "components"}
-        yield {**device, "child_device": facts}, _mapping(child, "components")
+        yield {**device, "child_device": facts}, mapping(child, "components")

@@ -44,6 +44,10 @@ class Things:
 
     def put(self, key: str, kind: Kind, config: Config) -> None:
         """Raises `BadSetting` if it cannot be taken."""
+        self._put(key, kind, config)
+        self.link.scope.clear_notice(key)
+
+    def _put(self, key: str, kind: Kind, config: Config) -> None:
         if (old := self._things.get(key)) is not None:
             if type(old) is kind and old.config["unique_id"] == config["unique_id"]:
                 old.update(config)

@@ -17,7 +17,7 @@ from .availability import AVAILABILITY, Signal, are_online, join_signals
 from .classes import CLASSES, class_title
 from .devices import device
 from .link import Link
-from .options import Config, Option, Options, any_case_of, apart, or_none, required, strings
+from .options import Config, Option, Options, any_case_of, apart, required, strings
 from .reading import Ear, Reading, reads, require_object
 
 MAX_ATTRIBUTES_LENGTH = 256 * 1024
@@ -57,7 +57,7 @@ class MqttEntity(Entity):
     OPTIONS: ClassVar[Mapping[str, Any]] = {
         **AVAILABILITY,
         **TRANSPORT,
-        "name": or_none(values.string),
+        "name": values.or_none(values.string),
         "unique_id": values.string,
         "default_entity_id": values.string,
         "device": device,

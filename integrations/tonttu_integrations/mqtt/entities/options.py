@@ -23,10 +23,6 @@ def required(validate: Validator) -> Option:
     return Option(validate, required=True)
 
 
-def or_none(validate: Validator) -> Validator:
-    return lambda value: None if value is None else validate(value)
-
-
 @values.described(type="array", items={"type": "string"})
 def strings(value: Any) -> list[str]:
     return [values.string(one) for one in values.as_list(value)]
@@ -39,7 +35,7 @@ def some_of(choices: Iterable[str]) -> Validator:
 
 def any_case_of(choices: Iterable[str]) -> Validator:
     validate = values.one_of(choices)
-    return or_none(lambda value: validate(values.string(value).lower()))
+    return values.or_none(lambda value: validate(values.string(value).lower()))
 
 
 COUNT = values.integer(0)

@@ -9,7 +9,7 @@ from tonttu.domains.fan import Fan, FanFeature
 from tonttu.domains.humidifier import Humidifier, HumidifierFeature
 from tonttu.integration import values
 
-from ..entities.options import Config, Option, or_none, ordered, strings, together
+from ..entities.options import Config, Option, ordered, strings, together
 from ..entities.reading import NONE, among, finite, reads, reads_field, within
 from .controls import Switched
 
@@ -120,7 +120,7 @@ class MqttHumidifier(Switched, Humidifier):
     REQUIRED = ("command_topic", "target_humidity_command_topic")
     OPTIONS = {
         "device_class": Option(
-            or_none(values.one_of(("humidifier", "dehumidifier"))), "humidifier"
+            values.or_none(values.one_of(("humidifier", "dehumidifier"))), "humidifier"
         ),
         "modes": Option(strings, []),
         "min_humidity": Option(values.number(0, 100), 0.0),

@@ -16,7 +16,7 @@ from tonttu.integration import Call, values
 from tonttu.kernel.states import MAX_STATE_LENGTH
 
 from ..entities.base import Commanded, MqttEntity
-from ..entities.options import Config, Option, or_none, ordered, required, strings
+from ..entities.options import Config, Option, ordered, required, strings
 from ..entities.reading import NONE, Reading, among, finite, reads, within
 
 MAX_PATTERN_LENGTH = 1000
@@ -105,7 +105,7 @@ class MqttNumber(Commanded, Number):
         "max": Option(values.number(), 100.0),
         "step": Option(values.number(0.001), 1.0),
         "mode": Option(values.one_of(("auto", "box", "slider")), "auto"),
-        "unit_of_measurement": or_none(values.string),
+        "unit_of_measurement": values.or_none(values.string),
         "payload_reset": NONE,
     }
 

@@ -10,10 +10,10 @@ from tonttu.domains.valve import Valve
 from tonttu.integration import values
 
 from ..entities.base import MqttEntity
-from ..entities.options import Config, Option, apart, needs, or_none, together
+from ..entities.options import Config, Option, apart, needs, together
 from ..entities.reading import NONE, among, finite, json_object, reads, within
 
-_PAYLOAD = or_none(values.string)
+_PAYLOAD = values.or_none(values.string)
 _INTEGER = values.integer()
 _MOTIONS = ("opening", "closing", "open", "closed")
 _BUTTONS = {"open": CoverFeature.OPEN, "close": CoverFeature.CLOSE, "stop": CoverFeature.STOP}

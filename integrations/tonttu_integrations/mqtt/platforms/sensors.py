@@ -20,7 +20,6 @@ from ..entities.options import (
     Option,
     any_case_of,
     apart,
-    or_none,
     required,
     strings,
 )
@@ -96,7 +95,7 @@ class MqttSensor(_Expiring, Sensor):
     FIELD = "value"
     NOT_ATTRIBUTES = ("last_reset", "state_class")
     OPTIONS = {
-        "unit_of_measurement": or_none(values.string),
+        "unit_of_measurement": values.or_none(values.string),
         "state_class": any_case_of(STATE_CLASSES),
         "suggested_display_precision": COUNT,
         "options": strings,

@@ -6,7 +6,7 @@ from tonttu.domains.update import Update, UpdateFeature
 from tonttu.integration import values
 
 from ..entities.base import MqttEntity
-from ..entities.options import COUNT, Option, Options, or_none
+from ..entities.options import COUNT, Option, Options
 from ..entities.reading import json_object, reads
 
 _NOTES = dict.fromkeys(("title", "release_summary", "release_url"), values.string)
@@ -18,7 +18,7 @@ _REPORT = Options(
         "release_url": values.url,
         "entity_picture": values.url,
         "in_progress": values.boolean,
-        "update_percentage": or_none(values.number(0, 100)),
+        "update_percentage": values.or_none(values.number(0, 100)),
     }
 )
 
