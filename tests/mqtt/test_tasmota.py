@@ -5,11 +5,31 @@ import pytest
 MAC = "02AA00000001"
 CONFIG, SENSORS = f"tasmota/discovery/{MAC}/config", f"tasmota/discovery/{MAC}/sensors"
 BOARD = {
-    "ip": "192.0.2.9", "dn": "Shed", "fn": ["Shed", "Pump", None], "hn": "shed-1", "mac": MAC,
-    "md": "Generic", "ty": 0, "if": 0, "ofln": "Offline", "onln": "Online", "sw": "14.2.0",
-    "state": ["OFF", "ON", "TOGGLE", "HOLD"], "t": "shed", "ft": "%prefix%/%topic%/",
-    "tp": ["cmnd", "stat", "tele"], "rl": [0, 0], "swc": [-1], "swn": [None], "btn": [0],
-    "so": {"4": 0, "30": 0}, "lk": 1, "lt_st": 0, "sho": [], "sht": [], "ver": 1,
+    "ip": "192.0.2.9",
+    "dn": "Shed",
+    "fn": ["Shed", "Pump", None],
+    "hn": "shed-1",
+    "mac": MAC,
+    "md": "Generic",
+    "ty": 0,
+    "if": 0,
+    "ofln": "Offline",
+    "onln": "Online",
+    "sw": "14.2.0",
+    "state": ["OFF", "ON", "TOGGLE", "HOLD"],
+    "t": "shed",
+    "ft": "%prefix%/%topic%/",
+    "tp": ["cmnd", "stat", "tele"],
+    "rl": [0, 0],
+    "swc": [-1],
+    "swn": [None],
+    "btn": [0],
+    "so": {"4": 0, "30": 0},
+    "lk": 1,
+    "lt_st": 0,
+    "sho": [],
+    "sht": [],
+    "ver": 1,
 }
 
 
@@ -29,7 +49,8 @@ def commands(hub, mosquitto):
         mosquitto.heard.clear()
         await hub.call(action, {"entity_id": entity_id, **data})
         await mosquitto.sync(hub)
-        return [f"{topic.removeprefix('cmnd/shed/')} {text}" for topic, text in mosquitto.heard]
+        sent = [f"{topic} {text}" for topic, text in mosquitto.heard if "cmnd/" in topic]
+        return [one.removeprefix("cmnd/shed/") for one in sent]
 
     return commands
 

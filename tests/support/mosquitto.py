@@ -8,6 +8,7 @@ assert await mosquitto.sent(hub, "fan/set") == ["ON"]
 
 import asyncio
 import getpass
+import itertools
 import json
 import os
 import secrets
@@ -46,6 +47,14 @@ class Peer:
         self.port = port
         self.heard = []
         self.client = None
+        self._syncs = set()
+
+    def _note(self, message):
+        pair = message.topic, message.payload.decode(errors="replace")
+        if message.topic.startswith(_SYNC):
+            self._syncs.add(pair)
+        else:
+            self.heard.append(pair)
 
     async def connect(self, username=None, password=None, topic="#"):
         """Raises `PermissionError` if the broker refuses."""
@@ -61,9 +70,7 @@ class Peer:
         client.on_connect = lambda _c, _u, _f, code, _p: code.is_failure or client.subscribe(topic)
         client.on_subscribe = lambda *_: answers.append("subscribed")
         client.on_disconnect = lambda *_: answers.append("refused")
-        client.on_message = lambda _c, _u, message: self.heard.append(
-            (message.topic, message.payload.decode(errors="replace"))
-        )
+        client.on_message = lambda _c, _u, message: self._note(message)
         client.connect("127.0.0.1", self.port)
         client.loop_start()
         if (await eventually(lambda: answers))[0] == "refused":
@@ -95,17 +102,18 @@ class Peer:
         unsubscribe = broker.subscribe(topic, lambda one: (echoes.append(one), arrived.set()))
         async with asyncio.timeout(60):
             # An announcement leads to a subscription, and that to a retained message.
-            while len(echoes) < 3:
+            for number in map(str, itertools.count()):
                 arrived.clear()
                 try:
-                    await broker.publish(topic, "")
+                    await broker.publish(topic, number)
                     await asyncio.wait_for(arrived.wait(), 1)
                 except (ActionError, TimeoutError):
                     await asyncio.sleep(0.02)
-            while not self.payloads(topic):
+                if len(echoes) >= 3 and echoes[-1].payload.decode() == number:
+                    break
+            while (topic, number) not in self._syncs:
                 await asyncio.sleep(0.002)
         unsubscribe()
-        self.heard[:] = [one for one in self.heard if not one[0].startswith(_SYNC)]
         await hub.settle()
 
     async def send(self, hub, topic, payload, retain=False):

@@ -15,7 +15,7 @@ from .things import Things
 
 _IDS = re.compile(r"[\w/-]+", re.ASCII)
 _NOT_ENTITIES: dict[str, Any] = {"device_automation": DeviceTrigger, "tag": TagReader}
-_UNSUPPORTED = ("date", "datetime", "infrared", "time")
+_UNSUPPORTED = ("infrared",)
 _KNOWN = frozenset((*PLATFORMS, *_NOT_ENTITIES, *_UNSUPPORTED, "device"))
 
 

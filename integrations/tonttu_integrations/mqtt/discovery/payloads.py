@@ -19,6 +19,8 @@ _SHARED = (
     *("encoding", "message_expiry_interval", "qos", "~"),
 )
 
+_ORIGIN_KEYS = frozenset(("name", "sw", "sw_version", "url", "support_url"))
+
 Payload = dict[str, Any]
 
 
@@ -35,8 +37,9 @@ def parse(payload: bytes) -> Payload:
 
 
 def _check_origin(payload: Payload) -> None:
-    if "name" not in mapping(payload, "origin"):
-        raise vol.Invalid("needs a name", ["origin"])
+    origin = mapping(payload, "origin")
+    if "name" not in origin or not _ORIGIN_KEYS.issuperset(origin):
+        raise vol.Invalid("takes a name, and may have sw_version and support_url", ["origin"])
 
 
 def mapping(payload: Payload, key: str) -> Payload:

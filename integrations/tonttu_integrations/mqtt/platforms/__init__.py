@@ -13,6 +13,7 @@ from ..entities.base import MqttEntity
 _MODULES = {
     "sensors": "sensor binary_sensor event device_tracker",
     "controls": "switch button scene notify number select text",
+    "moments": "date time datetime",
     "security": "lock siren alarm_control_panel",
     "covers": "cover valve",
     "air": "fan humidifier",

@@ -131,9 +131,9 @@ class TopicLight(MqttLight, Switched):
             return {}
         if "brightness_command_topic" in config:
             await self.send("brightness_command_topic", to_scale(level, config["brightness_scale"]))
-        elif not any(COLOR_FIELDS[mode] in data for mode in _RGB_MODES):
+        else:
             mode = next((one for one in _RGB_MODES if one in self.supported_color_modes), None)
-            if mode is None:
+            if mode is None or any(COLOR_FIELDS[one] in data for one in _RGB_MODES):
                 return {}
             color = getattr(self, COLOR_FIELDS[mode]) or (255,) * len(CHANNELS[mode])
             await self._send_channels(mode, color, level)

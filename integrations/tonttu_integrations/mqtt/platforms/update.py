@@ -45,7 +45,7 @@ class MqttUpdate(MqttEntity, Update):
     @reads("state_topic", "value_template", strict=True)
     def _read_report(self, text: str) -> None:
         given = json_object(text)
-        report = _REPORT.announced({"installed_version": text} if given is None else given)
+        report = _REPORT.written({"installed_version": text} if given is None else given)
         if "update_percentage" in report:
             self.in_progress = report["update_percentage"] is not None
         vars(self).update(report)
