@@ -116,6 +116,9 @@ async def test_another_hubs_water_heater_can_scald_too(start_hub):
     class Far(Proxy):
         domain, name, features = "water_heater", "Far", 1
 
+        async def forward(self, call):
+            pytest.fail("it was passed on")
+
     hub = await start_hub()
     hub.scope.add_entity(Far())
     data = {"entity_id": "water_heater.far", "temperature": 80}
