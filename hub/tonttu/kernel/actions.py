@@ -130,6 +130,8 @@ class Action:
     role: Role = Role.CHILD
     """The least role that may ask for it at all."""
     deadline: float | None = DEADLINE_SECONDS
+    outside_text: bool = False
+    """Its result can hold what a stranger wrote, such as a web page or a document."""
 
 
 def entity_action(
