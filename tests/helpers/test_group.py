@@ -61,9 +61,10 @@ async def test_attributes_are_merged_as_in_home_assistant(hub):
     await hub.set("light.a", "on", **hue, hs_color=[350, 100], brightness=100)
     await hub.set("light.b", "on", **hue, hs_color=[30, 50], brightness=201)
     shows(hub, "light.g", brightness=150, hs_color=(10, 75), rgb_color=(255, 96, 64))
-    await hub.set("cover.a", "open", current_position=30, supported_features=15)
-    await hub.set("cover.b", "closed", current_position=0, supported_features=3)
-    shows(hub, "cover.g", current_position=30, supported_features=15)
+    for domain, position in (("cover", 30), ("valve", 15)):
+        await hub.set(f"{domain}.a", "open", current_position=30, supported_features=15)
+        await hub.set(f"{domain}.b", "closed", current_position=0, supported_features=3)
+        shows(hub, f"{domain}.g", current_position=position, supported_features=15)
     await hub.set("sensor.a", "20", device_class="temperature", unit_of_measurement="°C")
     await hub.set("sensor.b", "77", device_class="temperature", unit_of_measurement="°F")
     assert (hub.state("sensor.g"), hub.state("sensor.max")) == ("22.5", "25.0")

@@ -111,7 +111,8 @@ def _travel(states: States, _: Mode) -> Summary:
         ("current_position", CoverFeature.SET_POSITION),
         ("current_tilt_position", CoverFeature.SET_TILT_POSITION),
     ):
-        if found := _each([one for one in states if _features([one]) & feature], key):
+        counted = [one for one in states if one.domain == "valve" or _features([one]) & feature]
+        if found := _each(counted, key):
             shown[key] = int(fmean(found)) or int(any(found))  # 0 only if all are shut
     return Summary(state, _features(states), shown)
 
