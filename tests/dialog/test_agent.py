@@ -123,6 +123,7 @@ async def test_every_action_makes_a_plain_schema_and_a_legal_name(home, model):
         ("light__turn_on", {"entity_id": "light.kitchen", "brightness_pct": 900}, "100"),
         ("light__turn_on", {"entity_id": "switch.coffee"}, "Nothing was done"),
         ("light__turn_on", {}, "needs a target"),
+        ("light__turn_on", {"entity_id": "Ceiling Light"}, "not an entity id"),  # there are two
         ("switch__turn_on", {"entity_id": "switch.setting"}, "There is no switch.setting"),
         ("conversation__process", {"text": "Turn on the kitchen light"}, "There is no tool"),
     ],
@@ -145,6 +146,36 @@ async def test_a_model_that_never_stops_calling_is_stopped(home, model):
         model.call("search_home", query="lamp")
     assert "too many steps" in (await hub.say("Hello")).text
     assert len(model.requests) == 8
+
+
+async def test_a_failed_call_is_not_tried_again_as_it_was(home, model):
+    hub = await home(model.yaml)
+    for _ in range(3):
+        model.call("light__turn_on", entity_id="light.attic")
+    assert "There is no light.attic" in (await hub.say("Hello")).text
+    assert len(model.requests) == 2
+
+
+async def test_a_model_that_repeats_itself_changes_things_once(home, model):
+    hub = await home(model.yaml)
+    for _ in range(2):
+        model.call("todo__add_item", entity_id="todo.chores", item="Dust")
+    assert "once" in (await hub.say("Hello")).text
+    assert hub.state("todo.chores") == "1"
+
+
+async def test_a_model_with_no_closing_words_is_spoken_for(home, model):
+    hub = await home(model.yaml)
+    model.default = ""
+    assert "empty answer" in (await hub.say("Hello")).text
+    model.call("light__turn_on", entity_id="light.kitchen")
+    assert (await hub.say("Hello")).text == "Done."
+
+
+async def test_a_whole_name_does_for_an_id(home, model):
+    hub = await home(model.yaml)
+    model.call("light__turn_on", entity_id=["kitchen", "counter strip"])
+    assert (await hub.say("Hello")).entity_ids == ("light.kitchen", "light.counter")
 
 
 async def test_old_exchanges_go_whole_so_that_no_result_loses_its_call(home, model):

@@ -32,12 +32,20 @@ class ToolLoop:
         persona = self._settings.persona(turn.request.persona)
         toolbox = Toolbox(self._scope, turn, persona.pinned_tools)
         messages = opening(self._scope, turn, persona, toolbox)
-        failure = None
+        failure, tried, deeds = None, None, 0
         for _ in range(MAX_STEPS):
             reply = await self._ask(turn, [*messages, *turn.steps], toolbox)
             if not reply.tool_calls:
-                return await self._conclude(turn, reply, toolbox, failure)
-            results, waiting = [], []
+                if not reply.content:
+                    return await self._conclude(turn, toolbox, failure, "done")
+                turn.steps.append(reply)
+                asks = reply.content.rstrip().endswith(("?", "？"))
+                return Ending(entity_ids=tuple(toolbox.touched), expects_reply=asks)
+            asked = [(call.name, call.arguments) for call in reply.tool_calls]
+            # A small model would go on like this, and add the same item eight times.
+            if asked == tried and (failure or toolbox.deeds > deeds):
+                return await self._conclude(turn, toolbox, failure, "done_once")
+            results, waiting, tried, deeds = [], [], asked, toolbox.deeds
             try:
                 for call in reply.tool_calls:
                     result, failure = await self._run(turn, toolbox, call)
@@ -94,18 +102,13 @@ class ToolLoop:
 
     @staticmethod
     async def _conclude(
-        turn: Turn, reply: Message, toolbox: Toolbox, failure: ActionError | None
+        turn: Turn, toolbox: Toolbox, failure: ActionError | None, reply: str
     ) -> Ending:
-        if reply.content:
-            turn.steps.append(reply)
-        elif failure:
-            raise failure
-        elif turn.steps and toolbox.acted:
-            await turn.say("done")
-        else:
-            raise ModelError("The model gave an empty answer.")
-        asks = reply.content.rstrip().endswith(("?", "？"))
-        return Ending(entity_ids=tuple(toolbox.touched), expects_reply=asks)
+        """For a model that has no closing words of its own."""
+        if failure or not toolbox.deeds:
+            raise failure or ModelError("The model gave an empty answer.")
+        await turn.say(reply)
+        return Ending(entity_ids=tuple(toolbox.touched))
 
 
 async def _emit(turn: Turn, earlier: str, part: Text | Reasoning) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tonttu.config.describe import json_schema
+from tonttu.config.values import as_list
 from tonttu.dialog.catalogue import Thing
 from tonttu.dialog.turn import Turn
 from tonttu.dialog.words import stems
@@ -31,6 +32,10 @@ _SEARCH_TOOLS = Tool("search_tools", "Get more tools, by English keywords.", _QU
 
 def _tool_name(action_name: str) -> str:
     return action_name.replace(".", "__")[:MAX_NAME_LENGTH]
+
+
+def _object_id(thing: Thing) -> str:
+    return thing.entity_id.partition(".")[2]
 
 
 def _as_tool(action: Action) -> Tool:
@@ -67,7 +72,8 @@ class Toolbox:
         pins = (self._actions.get(_tool_name(name)) for name in dict.fromkeys(pinned))
         self.offered += map(_as_tool, filter(None, pins))
         self.touched: dict[str, None] = {}
-        self.acted = False
+        self.deeds = 0
+        """How many calls have changed something."""
 
     def offer(self, text: str, things: Iterable[Thing]) -> list[Tool]:
         """Add the tools that best suit these words and things, and return them."""
@@ -79,6 +85,8 @@ class Toolbox:
             if action.targets not in (None, ANY_DOMAIN, *present):
                 return 0
             name = set(stems(action.name))
+            if "toggle" in name - words:  # it repeats `turn_on`'s fields, and makes a model guess
+                return 0
             named = len(words & name) / len(name)
             told = len({word for word in stems(action.description) if len(word) > 3} & words)
             if action.targets in domains:
@@ -101,6 +109,8 @@ class Toolbox:
         if action is None:
             raise InvalidCall(f"There is no tool {name[:80]}.{did_you_mean(name, self._actions)}")
         data = {key: value for key, value in arguments.items() if value is not None}
+        if action.targets and "entity_id" in data:
+            data["entity_id"] = [self._id_of(one, action) for one in as_list(data["entity_id"])]
         # Distrusted, so that no script or rule that this call sets off does anything dangerous.
         caller = replace(self._turn.caller, outside_text=True)
         responds = action.response is not Response.NONE
@@ -114,7 +124,7 @@ class Toolbox:
             raise Unconfirmed(action.name, data, tuple(entity_ids))
         result = await self._scope.actions.call(action.name, data, caller, responds)
         self.touched |= dict.fromkeys(entity_ids)
-        self.acted |= call.risk is not Risk.READ
+        self.deeds += call.risk is not Risk.READ
         report = {"done": entity_ids or True, "result": result, "unavailable": skipped}
         return {key: value for key, value in report.items() if value}
 
@@ -124,6 +134,18 @@ class Toolbox:
         # A script is also an entity of the same name, and is hidden with it.
         hidden = action.name in self._scope.states and action.name not in self._turn.catalogue
         return action.name in self._pinned or not hidden
+
+    def _id_of(self, given: Any, action: Action) -> Any:
+        """Small models give a name, or leave out the domain. Only a whole, unique one will do."""
+        if not isinstance(given, str) or given in self._turn.catalogue:
+            return given
+        fitting = [
+            thing.entity_id
+            for thing in self._turn.catalogue
+            if action.targets in (thing.domain, ANY_DOMAIN)
+            and given.casefold() in map(str.casefold, (*thing.names, _object_id(thing)))
+        ]
+        return fitting[0] if len(fitting) == 1 else given
 
     def _aim(self, call: Call) -> tuple[list[str], list[str]]:
         """The exposed entities that a call would reach, and the named ones that it would not."""

@@ -6,6 +6,7 @@ replies:
   several: "{count} devices"
   placed: "{name} in the {area}"
   done: Done.
+  done_once: I did that once, and did not repeat it.
   dismissed: All right.
   confirm: "Shall I {what}?"
   deed: "{verb} {what}"

@@ -6,6 +6,7 @@ replies:
   several: "{count}个设备"
   placed: "{area}的{name}"
   done: 好了。
+  done_once: 我做了一次，没有重复。
   dismissed: 好的。
   confirm: "要{what}吗？"
   deed: "{verb}{what}"
