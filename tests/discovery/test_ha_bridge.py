@@ -30,8 +30,8 @@ class Door(Cover):
         self.write()
 
 
-class Weather(Entity):
-    domain, name, state = "weather", "Home", "sunny"
+class Pollen(Entity):
+    domain, name, state = "pollen", "Home", "low"
 
     def get_forecasts(self, **fields):
         return {"asked": fields}
@@ -133,16 +133,16 @@ async def test_our_roles_hold_although_the_token_is_the_far_owners(start_hub, fa
 
 
 async def test_actions_that_we_lack_are_borrowed_as_dangerous(start_hub, far):
-    far.scope.add_entity(Weather())
-    far.scope.add_action(entity_action("weather.get_forecasts", dict, response=Response.ONLY))
+    far.scope.add_entity(Pollen())
+    far.scope.add_action(entity_action("pollen.get_forecasts", dict, response=Response.ONLY))
     sent = far.record_calls("notify.phone")
     far.record_calls("shell_command.wipe")
     hub = await start_hub(
-        await bridge_to(far, "domains: weather, actions: [notify.ph*, lock.lock]")
+        await bridge_to(far, "domains: pollen, actions: [notify.ph*, lock.lock]")
     )
     await eventually(lambda: "notify.phone" in hub.kernel.actions)
-    answer = await hub.call("weather.get_forecasts", {"entity_id": "weather.home", "type": "daily"})
-    assert answer == {"weather.home": {"asked": {"type": "daily"}}}
+    answer = await hub.call("pollen.get_forecasts", {"entity_id": "pollen.home", "type": "daily"})
+    assert answer == {"pollen.home": {"asked": {"type": "daily"}}}
     with pytest.raises(NeedsApproval):
         await hub.call("notify.phone", {"message": "no"}, by=Role.CHILD)
     await hub.call("notify.phone", {"message": "{{ 你好 }}"})

@@ -213,6 +213,7 @@ async def test_the_rest_is_reported_and_what_the_copies_need_can_be_bridged(ha, 
             actions:
               - {action: light.turn_on, target: {device_id: bulb}}
               - {action: notify.mobile_app_pixel, data: {message: hi}}
+        demo:
         """,
     )
     ha.write("scripts.yaml", "one:\n\tsequence: []\n")
@@ -230,6 +231,7 @@ async def test_the_rest_is_reported_and_what_the_copies_need_can_be_bridged(ha, 
         "configuration.yaml:3: knx: Tonttu has no such integration.",
         "configuration.yaml:4: sensor 'moon': There is no integration 'moon'.",
         "configuration.yaml:6: counter.bad: ",
+        "configuration.yaml:14: demo: Each hub needs its own.",
         "scripts.yaml:2: ",
         "hue: Tonttu has no such integration. ha_bridge can mirror its entities (4).",
         "wled: Add its devices with 'tonttu discover'",

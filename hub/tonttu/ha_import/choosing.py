@@ -15,8 +15,8 @@ from tonttu.ha_import.report import Report
 from tonttu.ha_import.source import Source, rebuilt, value_of
 from tonttu.kernel.loader import Loader, Shape
 
-# How each hub is reached and where it stores things. Sharing these would harm both.
-_OWN_SECTIONS = ("http", "zeroconf")
+# How each hub is reached, where it stores things, and its own pretend devices.
+_OWN_SECTIONS = ("http", "zeroconf", "demo")
 _OWN_KEYS = {
     "tonttu": ("packages", "internal_url", "external_url"),
     "recorder": ("db_url",),

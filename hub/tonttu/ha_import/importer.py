@@ -110,7 +110,7 @@ def _report_rest(source: Source, loader: Loader, report: Report) -> set[str]:
         if ours is None:
             why = "Tonttu has no such integration."
             why += f" ha_bridge can mirror its entities ({counts[name]})." if counts[name] else ""
-        elif ours.manifest.always:
+        elif ours.manifest.always or name in source.sections:
             continue
         elif ours.manifest.zeroconf:
             why = "Add its devices with 'tonttu discover', or mirror them with ha_bridge."
