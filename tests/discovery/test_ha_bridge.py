@@ -1,6 +1,7 @@
 """A second Tonttu stands at the far end, for it speaks the same websocket API."""
 
 import asyncio
+import pkgutil
 from dataclasses import replace
 
 import pytest
@@ -8,12 +9,14 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from support.things import Plug
+from tonttu import domains
 from tonttu.domains.alarm_control_panel import AlarmControlPanel
 from tonttu.domains.cover import Cover
 from tonttu.domains.lock import Lock
 from tonttu.integration import Action, ActionError, Entity, Response, Risk, Role, entity_action
 from tonttu.kernel.errors import Denied, NeedsApproval
 from tonttu.testing import eventually, free_port
+from tonttu_integrations.ha_bridge.risks import usual_risk
 
 
 class Door(Cover):
@@ -132,14 +135,18 @@ async def test_our_roles_hold_although_the_token_is_the_far_owners(start_hub, fa
         await hub.call("lock.unlock", {"entity_id": "lock.front"})
 
 
+def test_the_risk_of_a_mirror_can_be_told_in_every_domain():
+    names = [one.name for one in pkgutil.iter_modules(domains.__path__) if one.name[0] != "_"]
+    risks = {usual_risk(f"{name}.any", Risk.DANGEROUS, "on", None, {}) for name in names}
+    assert risks == {Risk.DANGEROUS}
+
+
 async def test_actions_that_we_lack_are_borrowed_as_dangerous(start_hub, far):
     far.scope.add_entity(Pollen())
     far.scope.add_action(entity_action("pollen.get_forecasts", dict, response=Response.ONLY))
     sent = far.record_calls("notify.phone")
     far.record_calls("shell_command.wipe")
-    hub = await start_hub(
-        await bridge_to(far, "domains: pollen, actions: [notify.ph*, lock.lock]")
-    )
+    hub = await start_hub(await bridge_to(far, "domains: pollen, actions: [notify.ph*, lock.lock]"))
     await eventually(lambda: "notify.phone" in hub.kernel.actions)
     answer = await hub.call("pollen.get_forecasts", {"entity_id": "pollen.home", "type": "daily"})
     assert answer == {"pollen.home": {"asked": {"type": "daily"}}}

@@ -55,4 +55,5 @@ def _twin_class(domain: str) -> type[Entity]:
     except ModuleNotFoundError:
         return type("Twin", (Entity,), {"state": None})
     kind = next(one for one in names if isinstance(one, type) and vars(one).get("domain") == domain)
-    return type("Twin", (kind,), {"state": None, "__init__": object.__init__})
+    unused = dict.fromkeys(("state", *getattr(kind, "__abstractmethods__", ())))
+    return type("Twin", (kind,), {**unused, "__init__": object.__init__})
