@@ -7,13 +7,16 @@ import shutil
 import signal
 import subprocess
 import sys
+from array import array
 from pathlib import Path
 
 import platformdirs
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
 
 from support.things import Plug, becomes
-from support.wyoming_peers import CLIP, WORDS, FakeWakeService, wyoming
+from support.wyoming_peers import CLIP, WORDS, FakeWakeService, silence, wyoming
 from tonttu.ports.speech import Sound
 from tonttu.testing import eventually, free_port
 from tonttu.voice.audio import MICROPHONE, Converter
@@ -176,6 +179,50 @@ async def test_a_speech_process_is_killed_in_mid_turn_and_the_next_turn_works(
     await satellite.turn(WORDS)
     assert (hub.state("switch.kitchen_light"), satellite.of("error")) == ("on", [])
     assert hub.notices == []
+
+
+def converted():
+    return platformdirs.user_cache_path("tonttu") / "whisper" / "openai--whisper-tiny"
+
+
+def test_whisper_neither_says_a_sentence_twice_nor_hears_a_command_in_babble(models):
+    from tonttu_integrations.whisper.decoder import Decoder
+
+    decoder = Decoder(converted(), threads=1)
+    names = ["Attic fan", "Garage heater", "Pantry light", "Electric blanket", "Toaster oven"]
+
+    def hear(pcm):
+        padded = silence(0.4) + pcm + silence(0.4)
+        return decoder.transcribe(padded, "en", names, lambda: False).lower()
+
+    assert hear(piper_says("Switch the electric blanket off.")).count("electric blanket") == 1
+    backwards = hear(array("h", WORDS)[::-1].tobytes())
+    assert not any(word in backwards for word in ("turn", "switch", *map(str.lower, names)))
+
+
+@pytest.mark.parametrize("source", ["folder", "hub"])
+async def test_a_model_in_ctranslate2s_format_is_loaded_as_it_is(models, tonttu, tmp_path, source):
+    async def serve(request):
+        file = converted() / request.match_info["file"]
+        headers = {"X-Repo-Commit": "1" * 40}
+        return (
+            web.FileResponse(file, headers=headers) if file.exists() else web.Response(status=404)
+        )
+
+    app = web.Application()
+    app.router.add_get("/test/native/resolve/main/{file}", serve)
+    model = converted() if source == "folder" else "test/native"
+    (tmp_path / "configuration.yaml").write_text(f"whisper: {{model: '{model}'}}")
+    async with TestServer(app) as mirror:
+        status, output, errors = await tonttu(
+            *("models", "pull"),
+            config=tmp_path,
+            HF_ENDPOINT=str(mirror.make_url("")).rstrip("/"),
+            HF_HUB_CACHE=str(tmp_path / "cache"),
+        )
+
+    assert (status, output) == (0, "Whisper is ready.\n"), errors
+    assert "Converting" not in errors
 
 
 MICROPHONE_PROGRAM = """

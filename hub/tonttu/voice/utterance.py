@@ -98,8 +98,10 @@ class Utterance:
     def sound(self) -> Sound:
         floor = self._floor()
         first = next(number for number, loudness in self._voiced if loudness >= floor)
-        start, end = max(0, first - _MARGIN_FRAMES), self._voiced[-1][0] + _MARGIN_FRAMES
-        return Sound(b"".join(self._frames[start:end]))
+        start, end = first - _MARGIN_FRAMES, self._voiced[-1][0] + _MARGIN_FRAMES
+        # Before sound that starts in mid-breath, Whisper makes up a word.
+        lead = bytes(max(0, -start) * FRAME_BYTES)
+        return Sound(lead + b"".join(self._frames[max(0, start) : end]))
 
     def _floor(self) -> float:
         return _BACKGROUND * sum(self._peaks) / len(self._peaks) if self._peaks else 0.0

@@ -1,5 +1,6 @@
 """Runs Whisper on one utterance, biased to the names of the home."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,7 @@ NO_SPEECH = 0.6
 _TOKENS_PER_SECOND = 10
 """Nobody speaks faster, so an answer that reaches this is a loop."""
 _FRAMES_PER_SECOND = 100
+_REPEAT = re.compile(r"(.{4,})\s*\1")
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -94,11 +96,17 @@ class Decoder:
             result.no_speech_prob > NO_SPEECH and result.scores[0] < SURE
         ):
             return _Attempt(-np.inf)
-        return _Attempt(result.scores[0], tokenizer.decode(tokens).strip())
+        text = tokenizer.decode(tokens).strip()
+        if window == SHORT_WINDOW and _REPEAT.search(text):
+            return _Attempt(-np.inf)  # it is very sure of a sentence that it says twice
+        return _Attempt(result.scores[0], text)
 
 
 def _hints(tokenizer: Tokenizer, names: Sequence[str]) -> list[int]:
-    """Whisper takes these for what was said before, and keeps to their spelling and script."""
+    """Whisper takes these for what was said before, and keeps to their spelling and script.
+
+    There is no example of a command among them, for it would then hear that one in any babble.
+    """
     chinese = tokenizer.language_code == "zh"
     opening, comma, stop = ("以下是普通话的句子。", "，", "。") if chinese else (" ", ", ", ".")
     kept, room = [], MAX_PROMPT_TOKENS
