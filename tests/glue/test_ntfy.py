@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 import subprocess
 
 import aiohttp
@@ -18,6 +19,8 @@ LOGIN = {"Authorization": f"Bearer {TOKEN}"}
 
 @pytest.fixture
 async def server(tmp_path):
+    if not shutil.which("ntfy"):
+        pytest.skip("needs the ntfy server, which scripts/test installs where micromamba is")
     port = free_port()
     (tmp_path / "server.yml").write_text("{}")
     hashing = await asyncio.to_thread(
