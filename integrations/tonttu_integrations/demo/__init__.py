@@ -67,5 +67,5 @@ async def setup(scope: Scope, _: object) -> None:
                 registry.entities.put(replace(record, aliases=(names[1 - spoken],)))
     for state in list(scope.states):
         give_way_to(state)
-    scope.watch(None, lambda change: change.old or give_way_to(change.new))
+    scope.watch(None, lambda change: None if change.old else give_way_to(change.new))
     scope.notice("pretend", _NOTICE[spoken], _CURE[spoken])
