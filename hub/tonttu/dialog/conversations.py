@@ -54,7 +54,10 @@ class Conversations:
         wanted = request.conversation_id or secrets.token_hex(13).upper()
         found = self._speakers.get(_speaker(request), {}).get(wanted)
         if found is None or (idle := self._clock.monotonic() - found.used) > IDLE_SECONDS:
-            return Conversation(wanted)
+            new = Conversation(wanted)
+            for asked, answered in request.history:
+                new.exchanges.append((Message("user", asked), Message("assistant", answered)))
+            return new
         if idle > FOLLOW_UP_SECONDS:
             found.question, found.subjects = None, ()
         return found

@@ -23,6 +23,10 @@ class Request:
     persona: str | None = None
     model_only: bool = False
     """Go straight to the model, past sentence triggers and local intents."""
+    history: tuple[tuple[str, str], ...] = ()
+    """Questions and answers so far, from a client that keeps them. They open a new conversation."""
+    instructions: str = ""
+    """The client's own system prompt. It follows the persona's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,12 @@
 """A small prompt. What never changes comes first, and the volatile facts come last."""
 
 from tonttu.dialog.catalogue import Thing
+from tonttu.dialog.facts import describe
 from tonttu.dialog.turn import Turn
 from tonttu.integration import Audience, Role, Scope
 from tonttu.ports.chat import Message
 
 from .budget import tokens, within
-from .facts import describe
 from .settings import Persona
 from .toolbox import Toolbox
 
@@ -31,7 +31,8 @@ def opening(scope: Scope, turn: Turn, persona: Persona, toolbox: Toolbox) -> lis
     # What is in the room follows; in a small home, so does all the rest.
     rest = sorted(catalogue, key=lambda thing: not thing.is_in(turn.area_id))
     rules = _NO_HOUSE if turn.caller.role is Role.GUEST else _HOUSE
-    system = Message("system", f"{persona.prompt.strip()}\n\n{_RULES}\n{rules}")
+    parts = persona.prompt.strip(), f"{_RULES}\n{rules}", turn.request.instructions
+    system = Message("system", "\n\n".join(filter(None, parts)))
     context = _context(scope, turn, list(dict.fromkeys((*wanted, *rest))))
     request = Message("user", f"<context>\n{context}\n</context>\n{text}")
     # Whole exchanges, so that no tool result loses its call. The last one is always kept.

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from tonttu.dialog.catalogue import Thing
-from tonttu.integration import Scope
 from tonttu.kernel.codec import encode
+from tonttu.kernel.scope import Scope
 
 _MAX_TEXT = 80
 _DETAILS = (
