@@ -323,3 +323,50 @@ async def test_a_client_that_leaves_ends_the_models_work(home, model):
     await client.request("unsubscribe_events", subscription=turn.id)
     await eventually(lambda: not model.streaming)
     assert (await hub.say("Hello")).outcome is Outcome.ACTION_DONE
+
+
+SCRIPTS = """
+script:
+  ring_bell:
+    description: Ring the dinner bell.
+    fields: {times: {required: true, selector: {number: {min: 1, max: 5}}}}
+    sequence: {event: bell, event_data: {times: "{{ times }}"}}
+  let_in:
+    alias: Welcome
+    sequence: {action: lock.unlock, target: {entity_id: "{{ 'lock.' ~ 'front' }}"}}
+scene:
+  - {name: Open house, entities: {lock.front: unlocked}}
+agent: {personas: {default: {pinned_tools: [script.ring_bell]}}}
+"""
+
+
+async def test_a_pinned_script_is_a_tool_with_its_own_fields(home, model):
+    hub = await home(model.yaml + SCRIPTS)
+    rings = hub.record_events("bell")
+    model.call("script__ring_bell", times=2)
+    await hub.say("Hello", Role.CHILD)
+    assert tools(model.requests[0])["script__ring_bell"]["parameters"]["required"] == ["times"]
+    assert [one.data for one in rings] == [{"times": 2}]
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "command"),
+    [
+        ("script__let_in", {}, "Run welcome"),
+        ("script__turn_on", {"entity_id": "script.let_in"}, "Turn on welcome"),
+        ("scene__turn_on", {"entity_id": "scene.open_house"}, "Activate open house"),
+    ],
+)
+async def test_a_script_or_scene_is_no_way_round_a_role_or_a_confirmation(
+    home, model, tool, arguments, command
+):
+    hub = await home(model.yaml + SCRIPTS)
+    await hub.say(command, Role.CHILD)
+    assert not model.requests
+    for role in (Role.CHILD, Role.OWNER):
+        model.call(tool, **arguments)
+        await hub.say("Hello", role)
+        await hub.settle()
+        assert hub.state("lock.front") == "locked"
+    await hub.say("Yes")
+    await eventually(lambda: hub.state("lock.front") == "unlocked", 5)
