@@ -133,3 +133,11 @@ async def test_a_guest_has_nothing_announced(start_hub, model):
     with pytest.raises(ActionError, match="guest"):
         await hub.call("agent.prompt", data, Role.GUEST)
     assert not model.requests
+
+
+async def test_a_mistake_in_its_settings_does_not_deafen_the_house(home, model):
+    mistakes = "conversation: {intents: {Foo: [bar]}}\nagent: {personas: {default: {promt: Hi}}}"
+    hub = await home(model.yaml + mistakes, expect_problems=True)
+    assert len(hub.problems) == 2
+    assert (await hub.say("Turn on the kitchen light")).text == "Turned on Kitchen Light."
+    assert (await hub.say("Hello")).text == model.default

@@ -1,6 +1,5 @@
 """The commands that need no model."""
 
-import contextlib
 from pathlib import Path
 
 import pytest
@@ -10,8 +9,7 @@ from hypothesis import strategies as st
 
 from support.things import Plug
 from tonttu.dialog.words import plain, read
-from tonttu.evaluation.dataset import read_layout
-from tonttu.evaluation.furnish import furnish
+from tonttu.evaluation.devices import Simulated
 from tonttu.evaluation.trial import converse, snapshot
 from tonttu.kernel.caller import Role
 from tonttu.ports.dialog import Outcome
@@ -29,20 +27,21 @@ def changes(before, after):
 
 
 @pytest.mark.parametrize("name", ["flat_en", "flat_zh", "house_en", "house_zh"])
-async def test_each_sentence_does_what_it_says_and_no_more(start_hub, name):
-    hub = await start_hub()
-    layout = read_layout(HERE / "homes" / f"{name}.yaml")
+async def test_each_sentence_does_what_it_says_and_no_more(home, clock, name):
+    hub = await home(name=name, clock=clock)
     table = yaml.safe_load((HERE / "said" / f"{name}.yaml").read_bytes())
     expected = {said: row["does"] for row in table for said in row["said"]}
+    before = snapshot(hub.scope)
+    devices = [(one, dict(vars(one))) for one in hub.kernel.entities if isinstance(one, Simulated)]
     actual = {}
     for said in expected:
         text, _, room = said.partition(" @")
-        with contextlib.closing(hub.scope.child()) as scope:
-            furnish(scope, layout)
-            before = snapshot(scope)
-            answer = await converse(scope, text, f"{room}_ear")
-            otherwise = "passed on" if "llm" in answer else f"[{answer}]"
-            actual[said] = changes(before, snapshot(scope)) or otherwise
+        answer = await converse(hub.scope, text, f"{room}_ear")
+        otherwise = "passed on" if "llm" in answer else f"[{answer}]"
+        actual[said] = changes(before, snapshot(hub.scope)) or otherwise
+        for device, fields in devices:
+            vars(device).clear()
+            device.change(**fields)
     assert actual == expected
 
 
@@ -102,8 +101,8 @@ async def test_a_child_has_ordinary_control_and_gets_no_half_of_a_dangerous_requ
     assert list(states) == ["on", "locked", "closed"]
 
 
-async def test_a_guest_can_neither_switch_nor_ask(home):
-    hub = await home()
+async def test_a_guest_can_neither_switch_nor_ask(home, clock):
+    hub = await home(clock=clock)
     before = snapshot(hub.scope)
     for text in ("Turn on the kitchen light", "Is the back door locked?", "Which lights are on?"):
         assert (await hub.say(text, Role.GUEST)).error_code == "no_intent_match"
@@ -157,3 +156,31 @@ def test_words_are_the_same_however_they_were_written(text, words):
 @given(st.text("\u0301\ufeff²½٣İß\n一二十百千点分之两 -.,5５%°onetwhudr"))
 def test_any_text_can_be_read(text):
     assert all(word.text and 0 <= word.start <= word.end <= len(text) for word in read(text))
+
+
+async def test_helpers_scenes_and_scripts(home):
+    hub = await home("""
+        input_select:
+          mode: {name: House mode, options: [Home, Away]}
+          chinese: {name: 家庭模式, options: [在家, 离家]}
+        input_number: {alarm: {name: Alarm volume, min: 0, max: 10}}
+        input_button: {bell: {name: Doorbell}}
+        scene: [{name: 观影模式, entities: {light.floor: "off"}}]
+        script:
+          night:
+            alias: Good night
+            sequence: {action: lock.lock, target: {entity_id: lock.back}}
+    """)
+    for text, entity_id, state in (
+        ("Set the house mode to away", "input_select.mode", "Away"),
+        ("把家庭模式切换到离家", "input_select.chinese", "离家"),
+        ("Set the alarm volume to 4", "input_number.alarm", "4.0"),
+        ("启动观影模式", "light.floor", "off"),
+        ("Run good night", "lock.back", "locked"),
+        ("Toggle the coffee maker", "switch.coffee", "on"),
+    ):
+        await hub.say(text)
+        await hub.settle()
+        assert hub.state(entity_id) == state, text
+    await hub.say("Press the doorbell")
+    assert hub.state("input_button.bell") != "unknown"

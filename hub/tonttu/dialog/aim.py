@@ -96,7 +96,11 @@ class Aiming:
         aim = self._literally(key, plural)
         if aim and not aim.unsure:
             return aim
-        others = [self._literally(one, plural) for one in self.lexicon.rewordings(key)]
+        once = set(self.lexicon.rewordings(key))
+        twice = {second for first in once for second in self.lexicon.rewordings(first)} - once
+        others = [self._literally(one, plural) for one in once]
+        if not aim and not any(others):
+            others = [self._literally(one, plural) for one in twice]
         found = {one.things: one for one in others if one and one != aim}
         if len(found) > 1 and not aim:
             return Aim(ordered({thing for things in found for thing in things}), unsure=True)

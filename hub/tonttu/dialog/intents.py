@@ -252,6 +252,7 @@ INTENTS: Mapping[str, Intent] = {
         | _POSITION
         | _TEMPERATURE
         | _each("number input_number", "set_value", "set", lambda said, _: {"value": said.n}),
+        likely=("playing",),
         broad=True,
     ),
     "set_brightness": _of(_BRIGHTNESS),

@@ -10,6 +10,7 @@
   - 厨房的灯给我开开
   - 打開廚房的燈
   - 把厨房的灯开着
+  - 开启厨房照明
 - does: light.kitchen brightness=102 on
   said:
   - 打开厨房灯
@@ -18,6 +19,7 @@
   - 厨房灯亮起来
   - 我想把厨房灯打开
   - 厨房把灯打开
+  - 给厨房开灯
 - does: light.master brightness=102 on
   said:
   - 开灯 @master
@@ -28,6 +30,11 @@
   - 把灯关了 @living
   - 把客厅的灯都关掉
   - 帮我把客厅和厨房的灯关掉
+  - 请关闭客厅里的所有灯
+  - 客厅的灯关掉
+  - 客厅灯光关闭
+  - 把一楼的灯全都关掉
+  - 把第一层的灯关掉
 - does: '[这样的设备有8个。是哪一个，或者在哪个房间？]'
   said:
   - 关灯
@@ -35,9 +42,14 @@
   said:
   - 关闭所有的灯
   - 把所有灯都关了
+  - 把家里的灯都关了
+  - 全屋关灯
+  - 关掉全部灯光
 - does: light.bedside off
   said:
   - 关掉二楼的灯
+  - 把主卧床头灯关掉
+  - 关掉阅读灯
 - does: '[哪一个：床头灯、吸顶灯还是次卧灯？]'
   said:
   - 打开卧室的灯
@@ -50,18 +62,28 @@
   - 落地灯关了吧
   - 把落地灯灭了
   - 麻烦你把落地灯给关上
+  - 关一下客厅的落地灯
+  - 落地灯帮我关一下
+  - 落地灯关掉好吗
+  - 请你帮忙把落地灯关一下好吗？
 - does: light.kitchen brightness=128 on
   said:
   - 把厨房灯的亮度调到50%
   - 厨房灯调到百分之五十
   - 厨房灯亮度五十
+  - 以50%的亮度打开厨房灯
+  - 把厨房灯打开到50%
+  - 厨房灯开一半亮度
 - does: light.floor brightness=153
   said:
   - 把落地灯调亮一点
+  - 落地灯再亮一些
+  - 把落地灯调得亮一点
 - does: light.floor brightness=51
   said:
   - 落地灯暗一点
   - 把落地灯亮度降到20%
+  - 让落地灯变暗
 - does: light.living brightness=102; light.floor brightness=51
   said:
   - 把客厅的灯调暗一些
@@ -85,6 +107,7 @@
 - does: light.living rgb_color=[255, 0, 0]
   said:
   - 把客厅吸顶灯调成红色
+  - 把客厅吸顶灯改为红色的
 - does: light.living rgb_color=[0, 0, 255]
   said:
   - 客厅灯变成蓝色
@@ -94,6 +117,7 @@
 - does: light.living rgb_color=[0, 128, 0]
   said:
   - 把客厅吸顶灯的颜色改成绿色
+  - 客厅吸顶灯变绿
 - does: light.living rgb_color=[255, 177, 110] color_temp_kelvin=3000
   said:
   - 客厅吸顶灯色温调到3000K
@@ -105,22 +129,30 @@
   - 打开车库门
   - 把车库门打开
   - 车库门升起来
+  - 打开车库的门
+  - 把车库的门开一下
+  - 车库开门
 - does: cover.left current_position=0 closed; cover.right current_position=0 closed
   said:
   - 关上客厅的窗帘
   - 把客厅窗帘拉上
   - 关闭所有窗帘
   - 把客厅窗帘拉下来
+  - 把客厅的窗帘全部关上
+  - 关客厅窗帘
+  - 合上客厅的窗帘
 - does: cover.master current_position=100 open
   said:
   - 拉开主卧的窗帘
   - 窗帘拉开 @master
   - 把主卧窗帘全部打开
   - 把主卧窗帘完全打开
+  - 把主卧窗帘拉开来
 - does: cover.master current_position=50 open
   said:
   - 主卧窗帘开一半
   - 把智能窗帘调到50%
+  - 主卧的窗帘打开一半
 - does: cover.master current_position=30 open
   said:
   - 把主卧窗帘打开到30%
@@ -154,6 +186,14 @@
   - 把后门锁起来
   - 锁一下后门
   - 关上后门
+  - 请把后门锁好
+  - 帮我锁后门
+  - 把后门给锁上
+  - 给后门上个锁
+  - 把后门反锁
+  - 锁上厨房的门
+  - 把所有的锁都锁上
+  - 锁好所有门
 - does: lock.front unlocked
   said:
   - 解锁前门
@@ -164,6 +204,10 @@
   - 打开前门
   - 解开前门锁
   - 把玄关的门锁打开
+  - 把前门锁打开
+  - 前门解锁
+  - 把前门的锁解开
+  - 开前门的锁
 - does: '[是的，前门锁现在锁着。]'
   said:
   - 前门锁了吗
@@ -175,6 +219,10 @@
   - 给后院浇水
   - 开始浇水
   - 打开灌溉
+  - 打开后院灌溉阀
+  - 把灌溉阀打开
+  - 给院子浇水
+  - 打开后院的灌溉
 - does: valve.garden current_position=50 open
   said:
   - 灌溉阀开一半
@@ -184,18 +232,26 @@
   - 打开主卧的风扇
   - 开风扇 @master
   - 吊扇开到最大
+  - 把主卧的吊扇打开
+  - 开一下吊扇
 - does: fan.bath off
   said:
   - 关掉排气扇
   - 关掉卫生间的风扇
   - 把排气扇停了
+  - 卫生间排气扇关掉
+  - 关闭二楼所有风扇
 - does: fan.master percentage=50 on
   said:
   - 吊扇调到二档
   - 吊扇风速调到50%
+  - 把吊扇的风速调到一半
+  - 吊扇调成2档
+  - 把吊扇风力调到50%
 - does: fan.master percentage=75 on
   said:
   - 吊扇开三档
+  - 吊扇转速调到75%
 - does: fan.master oscillating=True
   said:
   - 让吊扇摇头
@@ -204,6 +260,7 @@
   - 把吊扇调到低速
   - 风扇大一点 @master
   - 吊扇风速调高
+  - 把吊扇开到百分之二十五
 - does: media_player.speaker paused
   said:
   - 暂停
@@ -215,9 +272,15 @@
   - 别放了
   - 暂停厨房的音乐
   - 音箱别唱了
+  - 暂停小爱音箱
+  - 先暂停
+  - 把歌暂停
 - does: media_player.speaker idle
   said:
   - 停止播放
+  - 音乐停一下
+  - 停止音乐
+  - 把音乐停了
 - does: media_player.tv playing
   said:
   - 继续播放
@@ -225,6 +288,10 @@
   - 电视继续
   - 恢复播放客厅电视
   - 继续放音乐
+  - 继续播放客厅的电视
+  - 让电视继续播放
+  - 恢复电视播放
+  - 取消暂停
 - does: media_player.speaker media_track=4
   said:
   - 下一首
@@ -234,27 +301,43 @@
   - 音箱下一首
   - 在小爱音箱上播放下一首
   - 跳到下一首
+  - 下一曲
+  - 放下一首
+  - 来下一首
+  - 换一首
+  - 切下一首歌
+  - 播放下一首歌曲
+  - 播放下一首音乐
+  - 厨房的音箱换一首歌
 - does: media_player.speaker media_track=2
   said:
   - 上一首
   - 放上一首歌
+  - 回到上一首歌
+  - 播放前一首
+  - 小爱音箱上一首
 - does: media_player.speaker volume_level=0.3
   said:
   - 音量调到30
   - 把音量调到百分之三十
+  - 把小爱音箱的声音调到30
 - does: '[已把小爱音箱调到50%。]'
   said:
   - 把音箱的音量调到50%
+  - 把音乐声音调到一半
 - does: media_player.speaker volume_level=0.6
   said:
   - 声音大一点
   - 音量加10
   - 调大音量
+  - 声音开大点
+  - 大点声
 - does: media_player.speaker volume_level=0.4
   said:
   - 小声点
   - 声音太大了
   - 把音箱音量减小一点
+  - 音量调低
 - does: media_player.speaker volume_level=1.0
   said:
   - 音量最大
@@ -265,19 +348,27 @@
   said:
   - 静音
   - 把声音关掉
+  - 把小爱音箱静音
 - does: media_player.tv volume_level=0.0 is_volume_muted=True
   said:
   - 把电视静音
   - 电视静音
+  - 给电视静音
 - does: media_player.tv off
   said:
   - 关掉电视
+  - 把电视关了
+  - 把电视机关掉
 - does: media_player.speaker off
   said:
   - 关掉音乐
+  - 把音乐关了
 - does: media_player.speaker volume_level=0.2
   said:
   - 把音量降到20%
+  - 音量设为百分之二十
+  - 音量调成20%
+  - 把音量调小到20
 - does: vacuum.robot cleaning
   said:
   - 开始扫地
@@ -289,6 +380,15 @@
   - 让石头扫地机去扫地
   - 让扫地机清扫客厅
   - 用扫地机打扫一下
+  - 启动石头扫地机
+  - 让扫地机器人开始扫地
+  - 扫地机开始工作
+  - 开始打扫卫生
+  - 帮我扫地
+  - 打开扫地机
+  - 让扫地机打扫一下
+  - 启动客厅的扫地机器人
+  - 开始吸尘
 - does: vacuum.robot returning
   said:
   - 让扫地机回去充电
@@ -296,6 +396,12 @@
   - 让扫地机器人返回基站
   - 叫扫地机回家
   - 召回扫地机
+  - 让石头回去充电
+  - 让扫地机回基座
+  - 让扫地机器人回到充电底座
+  - 扫地机返回充电桩
+  - 让扫地机回去吧
+  - 让客厅的扫地机回充
 - does: vacuum.robot idle
   said:
   - 扫地机停下
@@ -310,16 +416,26 @@
   - 帮我在购物清单上记一下买酱油
   - 给购物清单添加面包
   - 把牛奶和面包加到购物清单
+  - 在购物清单中加入牛奶
+  - 帮我把卫生纸加进购物清单
+  - 购物清单里加个苹果
+  - 把牛奶添加至我的购物清单
+  - 加牛奶到购物清单
 - does: todo.shopping 0
   said:
   - 把鸡蛋从购物清单里删掉
   - 购物清单里删除鸡蛋
+  - 把鸡蛋从购物清单中移除
+  - 把购物清单里的鸡蛋删掉
+  - 把购物清单里的鸡蛋标记为完成
 - does: '[购物清单里有鸡蛋。]'
   said:
   - 购物清单里有什么
 - does: todo.chores 1
   said:
   - 把倒垃圾添加到家务清单中
+  - 把买菜放到家务清单里
+  - 把洗衣服记到家务里
 - does: climate.living temperature=26.0
   said:
   - 空调调到26度
@@ -328,10 +444,13 @@
 - does: climate.living temperature=24.0
   said:
   - 空调开到24度
+  - 把空调调成二十四度
 - does: climate.living temperature=22.0
   said:
   - 温度调高两度
   - 把客厅温度调到22
+  - 空调调高两度
+  - 室温调到22度
 - does: climate.living temperature=19.0
   said:
   - 空调调低一度
@@ -341,10 +460,13 @@
 - does: climate.living off
   said:
   - 关空调
+  - 把空调关了
 - does: climate.living cool
   said:
   - 空调开制冷
   - 把空调切换到制冷模式
+  - 空调改成制冷
+  - 打开空调制冷
 - does: climate.living temperature=26.0 cool
   said:
   - 空调制冷26度
@@ -369,6 +491,7 @@
 - does: climate.living temperature=21.0
   said:
   - 空调温度升高1度
+  - 把客厅的温度设置为21摄氏度
 - does: '[不，厨房灯现在关着。]'
   said:
   - 厨房灯开着吗
@@ -388,6 +511,55 @@
 - does: '[是的，车库门现在关着。]'
   said:
   - 车库门关好了没有
+- does: light.counter on
+  said:
+  - 打开厨房的灯带
+- does: light.kitchen brightness=102 on; light.counter on; light.master brightness=102 on
+  said:
+  - 把厨房和主卧的灯都打开
+- does: light.master brightness=102 on; light.second on
+  said:
+  - 打开二楼的全部灯
+- does: light.floor brightness=178
+  said:
+  - 落地灯亮度百分之七十
+  - 落地灯调到70
+  - 落地灯调到七十的亮度
+  - 落地灯的亮度调整为百分之七十
+- does: light.floor brightness=3
+  said:
+  - 把落地灯的亮度调到最低
+  - 把落地灯调到最暗
+- does: light.living brightness=51; light.floor brightness=51
+  said:
+  - 把客厅灯光调到20%
+  - 将客厅的亮度降低到20%
+- does: light.living rgb_color=[128, 0, 128]
+  said:
+  - 把客厅吸顶灯设置成紫色
+- does: cover.left current_position=50; cover.right current_position=50
+  said:
+  - 客厅窗帘关到一半
+- does: cover.left current_position=30; cover.right current_position=30
+  said:
+  - 把客厅窗帘调到百分之三十
+- does: cover.master current_position=75 open
+  said:
+  - 将智能窗帘设置到75%
+  - 把智能窗帘开到75%的位置
+- does: media_player.speaker volume_level=0.8
+  said:
+  - 把厨房音箱音量开到80
+- does: climate.living temperature=23.0
+  said:
+  - 客厅空调设定为23度
+- does: climate.living temperature=25.0
+  said:
+  - 空调温度调到25
+- does: valve.garden current_position=25 open
+  said:
+  - 灌溉阀调到25%
+  - 把灌溉阀的开度设为25%
 - does: passed on
   said:
   - 打开楼上的灯
@@ -425,3 +597,11 @@
   - 关于落地灯
   - 你把落地灯关了吗
   - 你把落地灯关了？
+  - 把客厅那个落地灯关了
+  - 落地灯可以关了
+  - 落地灯太亮了，调暗一点
+  - 我想要客厅的灯是红色的
+  - 拉一下主卧窗帘
+  - 把主卧的窗帘半开
+  - 音量减半
+  - 把空调打开调到26度

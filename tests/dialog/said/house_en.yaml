@@ -126,11 +126,13 @@
   said:
   - Open the front yard valve
   - Turn on the front yard irrigation
+  - Water the front lawn
   - Turn on the sprinklers in the front yard
   - Water the plants in the front yard
 - does: '[Which one: Irrigation Valve in the Back yard or Irrigation Valve in the Front yard?]'
   said:
   - Open the irrigation valve
+  - Water the lawn
 - does: valve.f current_position=100 open; valve.b current_position=100 open
   said:
   - Open the irrigation valves
@@ -321,8 +323,6 @@
   - Turn on the outdoor lights
   - Would you mind turning on the porch light?
   - Dim bedroom 1 light by half
-  - Water the front lawn
-  - Water the lawn
   - Shut off the main water
   - Open the bedroom 2 blinds
   - Open the smart curtain by 30%

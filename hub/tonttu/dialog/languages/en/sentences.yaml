@@ -21,7 +21,7 @@ rules:
   bit: "[by] (a bit|a little [bit]|slightly|some|a notch)"
   degrees: "{n} [degrees] [{unit:value}]"
   by_degrees: "[[by] ({n} [degrees]|a degrees)|<bit>]"
-  temperature: (temperature|temp)
+  temperature: "[target] (temperature|temp)"
   volume: (volume [level]|sound [level])
   track: (song|track|episode|1)
   what: (what is|whats)
@@ -34,6 +34,7 @@ lists:
      maximum: 100, full: 100, highest: 100, high: 100, medium: 50, low: 25, minimum: 1, min: 1,
      lowest: 1}
   end: {all the way up: 100, up all the way: 100}
+  brightest: {as bright as possible: 100, as dim as possible: 1}
   watering: {water: [watering], watering: [watering], irrigate: [watering]}
   halfway: {half: 50, halfway: 50, half way: 50}
   unit: {celsius: °C, c: °C, fahrenheit: °F, f: °F}
@@ -88,7 +89,7 @@ intents:
     - toggle {target}
   open:
     - "[fully] <open> {target} [all the way|fully|completely]"
-    - (open|put|pull|roll|bring|move) {target} up
+    - (open|put|pull|roll|bring|move) {target} up [all the way]
     - (draw|pull) (back {target}|{target} (back|open))
     - "[<want>|<set>|slide] {target} [to] (open|opened)"
     - <sure> {target} <is> open
@@ -100,16 +101,18 @@ intents:
   lock:
     - (lock [up]|secure|engage|bolt) {target}
     - lock [{target}] up
+    - close {target} lock
     - (<want>|<set>) {target} [to] locked
     - <sure> {target} <is> locked
   unlock:
     - (unlock|disengage|unbolt) {target}
+    - open {target} lock
     - (<want>|<set>) {target} [to] unlocked
   start:
     - (start [up]|run|begin|launch|trigger) {target}
     - (start|run) {target} (up|cleaning|vacuuming|mowing)
   clean:
-    - "[start] (vacuum|vacuuming|cleaning|clean|hoover) [the (house|floor|floors)] [with {target}]"
+    - "[start|begin] (vacuum|vacuuming|cleaning|clean|hoover) [the (house|floor|floors)] [with {target}]"
     - "[start] (vacuum|vacuuming|cleaning|clean|hoover) [in] {target:where} [floor] [with {target}]"
     - ((have|let|make) {target}|(tell|ask|get|send|start|use) {target} to) (start [cleaning|vacuuming]|clean|vacuum) [[in] {target:where}]
     - ({target} start (cleaning|vacuuming)|start {target})
@@ -126,7 +129,7 @@ intents:
     - (put {target} on pause|{target} pause|(press|hit) pause [on {target}])
   resume:
     - (resume|unpause|continue) [playing [on]] [{target}]
-    - (play|start playing) [{target}]
+    - (play|(start|keep) playing) [{target}]
     - (resume|unpause|continue|play|start) [playing] <music> (on|in) {target}
     - (press|hit) play [on {target}]
   next:
@@ -136,7 +139,8 @@ intents:
     - "[skip|set|advance] {target} [to [the]] next <track>"
   previous:
     - "[play|replay|(skip|go|move|jump|change|switch|return|rewind) [back] to] [the] (previous|prior|last) <track> [<of> {target}]"
-    - (go|skip) back [a|1] <track> [<of> {target}]
+    - play the <track> before this [1] [<of> {target}]
+    - "[go|skip] back [a|1] <track> [<of> {target}]"
     - previous [<of> {target}]
     - "[skip|set] {target} [back] [to [the]] previous <track>"
   mute:
@@ -147,7 +151,7 @@ intents:
     - unmute [[the] (<volume>|music) <of>|the volume] [{target}]
     - <turn> ([back] on the <volume>|the <volume> [back] on) [<of> {target}]
   dock:
-    - (send|return|bring) {target} [back] (home|to <base>)
+    - (send|return|bring|take|get) {target} [back] (home|to <base>)
     - (tell|have|ask|make|get) {target} [to] ((go|return|head) [back] (home|to <base>|charge)|dock)
     - (dock|return|recall|charge|send back) {target}
     - (send|call) {target} back
@@ -159,28 +163,31 @@ intents:
     - <set> [{target}] [up|down] to <amount> <in>
     - (set {target} at <amount>|<set> {target} at <percent>) <in>
     - (turn|crank) {target} {end:level}
+    - (<want>|run|start) {target} at <percent>
     - <set> {target} <percent>
     - (<turn> on {target}|<turn> {target} on) (to|at|on) <percent>
     - (<raise>|<lower>) {target} to <amount>
     - "{target} (to <amount>|{n} percent)"
   set_brightness:
-    - "[<set>|<raise>|<lower>] [the|{target}] brightness [level] [to|at] <amount> <in>"
+    - "[<set>|<raise>|<lower>] [the|{target}] brightness [level] [up|down] [to|at] <amount> <in>"
     - "[<set>|<raise>|<lower>] [the] brightness [level] <of> {target} [up|down] (to|at) <amount>"
-    - "[<set>|<turn> on] {target} [on] [to [be]|at|with] <amount> (brightness|bright) <in>"
+    - "[<set>|<turn> on|<raise>|<lower>] {target} [on|up|down] [to [be]|at|with] <amount> (brightness|bright) <in>"
     - (<set>|<turn> on) {target} [on] (to|at|with) [a] brightness [level] [of] <amount>
+    - make {target} {brightest:level}
     - (dim|brighten) {target} [down|up] to <amount> [brightness] <in>
   set_position:
     - (<open>|move) {target} [to] <percent>
     - (<open>|<close>|move) {target} to <amount>
-    - <close> {target} {halfway:level}
+    - <close> {target} [by] {halfway:level}
     - "{halfway:level} (open|close) {target}"
     - "[<set>|<open>] {target} [to] <percent> (open|of the way [up|open])"
-    - <set> {target} (position to <amount>|to <amount> open)
-    - <set> [the] position <of> {target} to <amount>
+    - (<set>|move) {target} (position to <amount>|to position <amount>|to <amount> open)
+    - <set> [the] position <of> {target} (to|at) <amount>
   set_speed:
     - "[<set>|<raise>|<lower>] {target} speed [to|at] <amount> <in>"
     - "[<set>|<raise>|<lower>] [the] speed <of> {target} to <amount>"
-    - <set> {target} (to|at|on) (<amount> speed|speed {n})
+    - "[<set>|run|start] {target} (to|at|on) (<amount> speed|speed {n})"
+    - <set> {target} speed in {target:where} to <amount>
     - (<turn> on {target}|<turn> {target} on) (to|at|on) (<amount> speed|speed {n})
   set_volume:
     - "[<set>|<raise>|<lower>] [the|{target}] <volume> [up|down] [to|at] <amount> [<of> {target:where}]"
@@ -192,11 +199,13 @@ intents:
     - "[<set>|<raise>|<lower>] [the|{target}] <temperature> [up|down] (to|at) <degrees> <in>"
     - "[<set>|<raise>|<lower>] [the] <temperature> <of> {target} to <degrees>"
     - "[<set>|<raise>|<lower>|heat|cool] {target} [up|down] (to|at) {n} (degrees [{unit:value}]|{unit:value}) <in>"
+    - "[make] {target} {n} degrees [{unit:value}]"
     - make it {n} degrees [{unit:value}] [in {target}]
   set_humidity:
     - <set> [the|{target}] humidity to {n} [percent] <in>
     - <set> [the] humidity <of> {target} to {n} [percent]
   set_color:
+    - make it <color> <in>
     - (<set>|<turn> on) {target} [color|colour] [to|in] <color> <in>
     - <set> [the] (color|colour) [<of> {target}] to <color>
     - "{target} [to] {color:value}"
@@ -238,10 +247,12 @@ intents:
     - <raise> [the|{target}] <temperature> [<of> {target:where}] <by_degrees>
     - turn [the|{target}] <temperature> up <by_degrees>
     - make (it|{target}) [<bit>|{n} degrees] warmer <in>
+    - warm up {target}
   cooler:
     - <lower> [the|{target}] <temperature> [<of> {target:where}] <by_degrees>
     - turn [the|{target}] <temperature> down <by_degrees>
     - make (it|{target}) [<bit>|{n} degrees] (cooler|colder) <in>
+    - cool down {target}
   up:
     - (<raise> {target}|turn {target} up) [[by] {n} [percent|degrees]|<bit>]
   down:
@@ -249,9 +260,9 @@ intents:
   add_item:
     - (add|put|write [down]|include) <task> {item} (to|on|onto|in|into) {target}
     - (create|add|make) a [new] (task|todo) [in {target}] (to|called) {item}
-    - (add to {target}|(on|to|in) {target} add) {item}
+    - (add to {target}|[on|to|in] {target} add) {item}
   complete_item:
-    - (check|tick|cross) off {item} [(on|from|in) {target}]
+    - ((check|tick|cross) off|complete) {item} [(on|from|in) {target}]
     - (check|tick|cross) {item} off [[on|of] {target}]
     - mark {item} [as] (done|complete|completed|bought|finished) [(on|in) {target}]
   remove_item:

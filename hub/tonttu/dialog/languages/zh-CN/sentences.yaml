@@ -12,13 +12,15 @@ rules:
   on: (打开|开启|开开|开)
   off: (关闭|关掉|关上|关)
   once: "[一下|下|个]"
-  to: (调|调节|调整|<raise>|<lower>|升|降|设|设置|设定|改|更改|修改|开|变|换|切换)<as>
+  to: (调|调节|调整|<raise>|<lower>|升|降|设|设置|设定|改|更改|修改|开|打开|变|换|切换)<as>
   amount: ({n} [percent]|{level})
   degrees: "{n} (度|摄氏度|degrees)"
   bit: "[一点|一点点|一点儿|一些|点|点儿|些|{n} percent]"
   some_degrees: "[一点|一点点|一些|点|些|<degrees>]"
   raise: (调高|调大|提高|增大|加大|增加|升高|开大)
   lower: (调低|调小|降低|减小|减少|关小)
+  speed: (风速|速度|风量|风力|转速)
+  song: "[歌|歌曲|曲目|音乐]"
   volume: (音量|声音)
   still: "[现在][还][都][是不是|有没有|是否|是]"
   asked: "[着|了][的](吗|么|没|没有)"
@@ -43,12 +45,12 @@ intents:
     - (算了|取消|没事|没事了|不用了)
   # 打开 and 关闭 are said of lamps, curtains and locks alike.
   on_or_open:
-    - "[[在]{target:where}]<on><once>{target}"
+    - "[[在|给|把]{target:where}]<on><once>{target}"
     - <it>(打开|开启|开开|开起来|开)
     - <ba><on>(了|着)
     - <it>(完全|全)打开
   off_or_close:
-    - "[[在]{target:where}]<off><once>{target}"
+    - "[[在|给|把]{target:where}]<off><once>{target}"
     - <it><off>
     - <ba><off>了
     - <it>(关起来|完全关闭|完全关上)
@@ -74,15 +76,15 @@ intents:
     - 切换{target}
   open:
     - (拉开|升起)<once>{target}
-    - <it>(拉开|升起|升起来|升上去)
+    - <it>(拉开|拉开来|升起|升起来|升上去)
   close:
     - (拉上|合上|放下|降下){target}
     - <it>(拉上|合上|放下|放下来|降下|降下来|拉下来)
   lock:
     - (锁上|锁好|锁住|锁定|锁|上锁)<once>{target}
-    - <it>(锁上|锁好|锁住|上锁|锁定|锁起来|锁)
+    - <it>(锁上|锁好|锁住|上锁|锁定|锁起来|反锁|锁)
     - <ba>锁[上|好]了
-    - 给{target}上锁
+    - 给{target}上[个]锁
   unlock:
     - (解锁|解开)<once>{target}
     - (<it>|给{target})(解锁|开锁|解开)
@@ -104,21 +106,21 @@ intents:
   resume:
     - (继续|恢复|接着)[播放|放][{target}]
     - (播放{target}|(继续|恢复){target}播放)
-    - <with>(继续|恢复)[播放][音乐]
+    - <with>((继续|恢复)[播放][音乐]|取消暂停)
   next:
-    - <with>[播放|放|播|换|切|(切|换|跳|切换)(到|成)](下一首|下一曲|下一个)[歌|歌曲|曲目]
-    - <with>(切歌|换一首[歌]|换首歌|跳过(这首|当前)[歌|歌曲|曲目])
-    - 跳过{target}[上][的](这首|当前)[歌|歌曲|曲目]
+    - <with>[播放|放|播|来|换|切|(切|换|跳|切换)(到|成)](下一首|下一曲|下一个)<song>
+    - <with>(切歌|换一首[歌]|换首歌|跳过(这首|当前)<song>)
+    - 跳过{target}[上][的](这首|当前)<song>
   previous:
-    - <with>[播放|放|播|换|切|返回|(切|换|跳|切换|回|退|返回)(到|回)](上一首|上一曲|上一个)[歌|歌曲|曲目]
+    - <with>[播放|放|播|换|切|返回|(切|换|跳|切换|回|退|返回)(到|回)](上一首|前一首|上一曲|上一个)<song>
   mute:
-    - "[<it>][<to>]静音"
+    - "[<it>|给{target}][<to>]静音"
     - (静音{target}|<its>声音<off>|<off>[{target}[的]]声音)
   unmute:
     - "[<it>](取消|解除)静音"
     - (取消|解除){target}静音
   dock:
-    - <it>(回充|回去充电|去充电|回家|回去|返回|返回充电|(返回|回|回到|送回)(充电座|充电桩|基站|底座)[充电])
+    - <it>(回充|回去充电|去充电|回家|回去|返回|返回充电|(返回|回|回到|送回)[充电](座|桩|站|基站|底座|基座)[充电])
     - 召回{target}
   press:
     - (按下|按一下|按){target}
@@ -127,45 +129,47 @@ intents:
     - (<it>开{level}|<adjust>{target}<as><amount>)
   set_brightness:
     - <its>亮度[<to>]<amount>
-    - <it>((调亮|调暗)(到|至)<amount>|<to><amount>[的]亮度)
+    - <it>((调亮|调暗)(到|至)<amount>|(<to>|开)<amount>[的]亮度)
+    - 以<amount>[的]亮度<on>{target}
     - (<adjust>|<raise>|<lower>)[{target}[的]]亮度<as><amount>
   set_position:
     - <it>(打开|开|拉开)({n} percent|{halfway:level})
     - <it>(打开|拉开|关|拉|升|降)(到|至)<amount>
     - <its>(位置|开度)<to><amount>
+    - <it><to><amount>[的](位置|开度)
     - <it>(关|关上|拉上){halfway:level}
   set_speed:
-    - <its>(风速|速度|风量)[<to>]<amount>[档|挡]
+    - <its><speed>[<to>]<amount>[档|挡]
     - <it>[<to>|开]({n}(档|挡)|{pace:level}|{level}(档|挡|风|风速))
-    - <its>(风速|速度|风量)<to>{pace:level}
-    - <adjust>[{target}[的]](风速|速度|风量)<as><amount>[档|挡]
+    - <its><speed><to>{pace:level}
+    - <adjust>[{target}[的]]<speed><as><amount>[档|挡]
   set_volume:
     - <its><volume>[<to>]<amount>
     - (<adjust>|<raise>|<lower>)[{target}[的]]<volume><as><amount>
   set_temperature:
-    - <its>温度<to>(<degrees>|{n})
+    - <its>(温度|室温)<to>(<degrees>|{n})
     - <it>[<to>|开]<degrees>
     - <adjust>[{target}[的]]温度<as>(<degrees>|{n})
     - (<adjust>{target}<as>|<to>)<degrees>
   set_humidity:
     - <its>湿度<to>{n} [percent]
   set_color:
-    - <its>[颜色](<to>|改|调|变|换){color:value}[色|光|色光]
+    - <its>[颜色](<to>|改|调|变|换){color:value}[色|光|色光][的]
     - <adjust>{target}[颜色]<as>{color:value}[色|光|色光]
   set_white:
     - <its>色温<to>{n} [k]
   set_mode_and_temperature:
     - <it>[<to>|开]{mode:value}[模式]<degrees>
   set_mode:
-    - <it>(<to>|开){mode:value}[模式]
+    - (<it>(<to>|开)|<on>{target}){mode:value}[模式]
   choose:
     - <it><to>{item}
   brighter:
-    - "[<it>][再|更][调|变]亮<bit>"
+    - "[<it>][再|更][调|变|调得]亮<bit>"
     - <its>亮度<raise><bit>
     - (调亮{target}|<raise>[{target}[的]]亮度)
   dimmer:
-    - "[<it>][再|更][调|变]暗<bit>"
+    - "[<it>][再|更][调|变|调得]暗<bit>"
     - <its>亮度<lower><bit>
     - (调暗{target}|<lower>[{target}[的]]亮度)
   louder:
@@ -179,9 +183,9 @@ intents:
     - <lower>[{target}[的]]<volume>
     - "[{target}](小声<bit>|小点声)"
   faster:
-    - <its>(风速|速度|风量)(<raise>|大|快)<bit>
+    - <its><speed>(<raise>|大|快)<bit>
   slower:
-    - <its>(风速|速度|风量)(<lower>|小|慢)<bit>
+    - <its><speed>(<lower>|小|慢)<bit>
   warmer:
     - <its>温度[再](<raise>|高)<some_degrees>
     - <raise>[{target}[的]]温度
@@ -200,11 +204,12 @@ intents:
     - "[在|往|给|向]{target}[上|中]<add>{item}"
     - (添加|新建|创建)[一个|一条|一项](任务|待办){item}
   complete_item:
-    - (把|将){item}标记为[已]完成
+    - (把|将)[{target}[上|中|里]的]{item}标记为[已]完成
   remove_item:
     - (把|将){item}从{target}[上|中]<delete>
     - "[从|在]{target}[上|中]<delete>{item}"
     - <delete>{target}[上|中|里]的{item}
+    - (把|将){target}[上|中|里]的{item}<delete>
   read_list:
     - "{target}[上|中]有(什么|哪些)[东西]"
   ask_time:
