@@ -1,13 +1,11 @@
-"""An HTTP request that is written in the YAML, with templates in it; and a plain download."""
+"""An HTTP request that is written in the YAML, with templates in it."""
 
-import asyncio
 import json
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
 import aiohttp
 import voluptuous as vol
@@ -17,8 +15,8 @@ from yarl import URL
 from tonttu.automation.templates import template
 from tonttu.automation.templates.pieces import Pieces
 from tonttu.config import values
-from tonttu.kernel.errors import ActionError
 from tonttu.kernel.scope import Scope
+from tonttu.net.download import explained, read_body
 
 MAX_RESPONSE_BYTES = 2 * 1024 * 1024
 MAX_TIMEOUT_SECONDS = 300
@@ -81,9 +79,9 @@ async def send(
     if there is no answer, which names the host alone: the rest of an address may hold a key.
     """
     variables = variables or {}
-    with _explained("the server", config["timeout"]):
+    with explained("the server", config["timeout"]):
         url = _address(scope, config, variables)
-    with _explained(url.host, config["timeout"]):
+    with explained(url.host, config["timeout"]):
         options = _options(scope, config, variables)
         async with (
             scope.clock.timeout(config["timeout"]),
@@ -91,35 +89,6 @@ async def send(
             session.request(config["method"], url, **options) as response,
         ):
             return await _read(response, config.get("encoding", "utf-8"))
-
-
-async def download(
-    url: str, max_bytes: int, seconds: float, verify_ssl: bool = True, by_proxy: bool = False
-) -> tuple[bytes, str]:
-    """A file and its content type. `by_proxy` honours `HTTPS_PROXY`. Raises `ActionError`."""
-    with _explained(urlsplit(url).hostname, seconds):
-        async with (
-            asyncio.timeout(seconds),
-            aiohttp.ClientSession(raise_for_status=True, trust_env=by_proxy) as session,
-            session.get(url, ssl=verify_ssl) as response,
-        ):
-            return await _body(response, max_bytes), response.content_type
-
-
-@contextmanager
-def _explained(host: str | None, seconds: float) -> Iterator[None]:
-    host = host or "the server"
-    try:
-        yield
-    except TimeoutError:
-        raise ActionError(f"{host} did not answer within {seconds:g} s.") from None
-    except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
-        raise ActionError("The address is not a valid http:// or https:// one.") from None
-    except aiohttp.ClientResponseError as error:
-        cause = error.message or type(error).__name__
-        raise ActionError(f"The answer from {host} cannot be used: {cause}.") from None
-    except (aiohttp.ClientError, ValueError, LookupError) as error:
-        raise ActionError(f"The request to {host} failed: {str(error).rstrip('.')}.") from None
 
 
 def _address(scope: Scope, config: Mapping[str, Any], variables: Mapping[str, Any]) -> URL:
@@ -150,17 +119,8 @@ def _options(
     return options
 
 
-async def _body(response: aiohttp.ClientResponse, max_bytes: int) -> bytes:
-    body = bytearray()
-    async for chunk in response.content.iter_any():
-        body += chunk
-        if len(body) > max_bytes:
-            raise ValueError(f"the answer is over {max_bytes >> 20} MiB")
-    return bytes(body)
-
-
 async def _read(response: aiohttp.ClientResponse, encoding: str) -> Reply:
-    body = await _body(response, MAX_RESPONSE_BYTES)
+    body = await read_body(response, MAX_RESPONSE_BYTES)
     text = body.decode(response.charset or encoding, "replace").removeprefix("\ufeff")
     grouped = {str(key): response.headers.getall(key) for key in response.headers}
     headers = {key: each[0] if len(each) == 1 else each for key, each in grouped.items()}

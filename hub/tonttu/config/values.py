@@ -267,6 +267,13 @@ def url(value: Any) -> str:
     raise vol.Invalid("expected an address that starts with http:// or https://")
 
 
+def api_key(value: Any) -> str:
+    key = string(value).strip()
+    if not (key.isascii() and key.isprintable()):
+        raise vol.Invalid("this has a character that no key has; copy it again")
+    return key
+
+
 def time_zone(value: Any) -> ZoneInfo:
     name = string(value)
     try:

@@ -32,19 +32,12 @@ def _base_url(value: Any) -> str:
     return values.url(value).rstrip("/").removesuffix("/chat/completions")
 
 
-def _api_key(value: Any) -> str:
-    key = values.string(value).strip()
-    if not (key.isascii() and key.isprintable()):
-        raise vol.Invalid("this has a character that no key has; copy it again")
-    return key
-
-
 SCHEMA = values.into(
     Settings,
     {
         vol.Required("base_url"): _base_url,
         vol.Required("model"): values.string,
-        "api_key": _api_key,
+        "api_key": values.api_key,
         "timeout": vol.All(values.duration, vol.Range(timedelta(0), min_included=False)),
         "extra_body": vol.All(plain, dict),
     },

@@ -8,11 +8,11 @@ from urllib.parse import unquote, urlsplit
 
 import orjson
 
-from tonttu.automation.request import download
 from tonttu.config.nodes import Origin
 from tonttu.config.parser import MAX_FILE_BYTES, Unreadable, read_bytes
 from tonttu.kernel.errors import NotFound
 from tonttu.kernel.names import slug
+from tonttu.net.download import download
 
 DOWNLOAD_SECONDS = 30.0
 
@@ -57,10 +57,10 @@ def raw_address(page: str) -> str | None:
 
 
 async def _get(url: str) -> bytes:
-    content, kind = await download(url, MAX_FILE_BYTES, DOWNLOAD_SECONDS, by_proxy=True)
-    if kind == "text/html":
+    answer = await download(url, MAX_FILE_BYTES, DOWNLOAD_SECONDS, by_proxy=True)
+    if answer.content_type == "text/html":
         raise NotFound("That address is a web page.", "Give the address of the YAML file itself.")
-    return content
+    return answer.content
 
 
 def _from_forum(answer: bytes, post_number: int) -> Fetched:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from tonttu.automation.request import download
 from tonttu.domains.device_tracker import DeviceTracker
 from tonttu.domains.event import EventEntity
 from tonttu.domains.image import Image, Picture
 from tonttu.domains.update import Update, UpdateFeature
 from tonttu.integration import ActionError, State, values
+from tonttu.net.download import download
 from tonttu_integrations.template.entity import Results, Templated
 from tonttu_integrations.template.results import texts
 
@@ -69,10 +69,10 @@ class TemplateImage(Templated, Image):
         if self.picture or not (url := self._url):
             return self.picture
         verify = self.config.get("verify_ssl", True)
-        content, kind = await download(url, MAX_PICTURE_BYTES, FETCH_SECONDS, verify)
-        if not kind.startswith("image/"):
+        answer = await download(url, MAX_PICTURE_BYTES, FETCH_SECONDS, verify)
+        if not (kind := answer.content_type).startswith("image/"):
             raise ActionError(f"The address of {self.entity_id} gave {kind}, not a picture.")
-        picture = Picture(content, kind)
+        picture = Picture(answer.content, kind)
         if url == self._url:
             self.picture = picture
         return picture

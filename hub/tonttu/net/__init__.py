@@ -1,0 +1,1 @@
+"""Fetching things over HTTP, and keeping that out of the home network."""
