@@ -4,8 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from tonttu.testing import eventually
-
 PLUG = "homeassistant/switch/plug/config"
 ORIGIN = {"name": "Test"}
 
@@ -20,7 +18,7 @@ async def test_what_was_retained_before_the_start_is_found(start_hub, mosquitto)
     await mosquitto.publish(PLUG, plug(), retain=True)
     await mosquitto.publish("plug", "ON", retain=True)
     hub = await start_hub(mosquitto.yaml)
-    await eventually(lambda: hub.state("switch.plug") == "on")
+    assert hub.state("switch.plug") == "on"
     await hub.call("switch.turn_off", {"entity_id": "switch.plug"})
     assert await mosquitto.sent(hub, "plug/set") == ["OFF"]
     assert hub.state("switch.plug") == "on"
@@ -108,6 +106,13 @@ async def test_a_malformed_payload_turns_off_only_its_own_entity(hub, mosquitto,
     await mosquitto.send(hub, PLUG, plug())
     await mosquitto.send(hub, "plug", "ON")
     assert (hub.state("switch.plug"), hub.notices) == ("on", [])
+
+
+async def test_a_flood_of_mistakes_leaves_a_hundred_notices(hub, mosquitto):
+    for number in range(150):
+        mosquitto.client.publish(f"homeassistant/switch/{number}/config", "{")
+    await mosquitto.send(hub, PLUG, plug())
+    assert (len(hub.notices), hub.state("switch.plug")) == (100, "unknown")
 
 
 async def test_a_unique_id_that_is_taken_is_named(hub, mosquitto):

@@ -84,9 +84,8 @@ async def test_devices_and_logins_outlast_a_restart(hub, embedded):
     files = [one for one in hub.config_dir.rglob("*") if one.is_file()]
     assert not any(embedded.login[1].encode() in one.read_bytes() for one in files)
     await hub.start()
-    await embedded.connect(*embedded.login)
-    await embedded.sync(hub)
     assert (hub.state("sensor.tank"), hub.state("sensor.gone")) == ("满", None)
+    await embedded.connect(*embedded.login)
 
 
 async def test_a_killed_broker_fails_a_command_and_is_back_for_the_next(start_hub, embedded, clock):

@@ -69,7 +69,6 @@ async def test_a_password_and_a_refused_message(hub, mosquitto):
 async def test_beside_another_hub_it_says_only_hello(start_hub, hub, mosquitto):
     await mosquitto.discover(hub, "switch", "fan", command_topic="fan/set")
     await mosquitto.publish("homeassistant/sensor/broken/config", "{", retain=True)
-    await eventually(lambda: mosquitto.payloads("homeassistant/status"))
     await mosquitto.sync(hub)
     mosquitto.heard.clear()
     changes = hub.record_events("state_changed")

@@ -19,7 +19,7 @@ from .tasmota.announcements import TasmotaAnnouncements
 from .triggers import Triggers
 
 FIRST_TRY_SECONDS = 3.0
-"""Set-up waits this long for the broker, so that a rule which runs at start-up can publish."""
+"""Set-up waits this long for the broker, so that a rule which runs at start-up finds devices."""
 
 SCHEMA = schema
 

@@ -20,7 +20,6 @@ RETRY_SECONDS = (0.1, 0.25, 0.5, 1.0, 1.0, 1.0, 2.0)
 CONNECT_SECONDS = 10.0
 STEADY_SECONDS = 10.0
 """After a connection has lasted this long, retries start again from the shortest pause."""
-BIRTH_DELAY_SECONDS = 1.0
 
 
 class Client:
@@ -35,7 +34,7 @@ class Client:
         self.trouble = "The MQTT broker is not connected yet."
         """Why there is no connection, while there is none."""
         self.tried = asyncio.Event()
-        """Set once the first attempt has come out one way or the other."""
+        """Set once the first attempt has failed, or has taken in what the broker retains."""
 
     @property
     def is_connected(self) -> bool:
@@ -126,18 +125,15 @@ class Client:
     def _use(self, session: Session | None) -> None:
         self._session = session
         self._subscriptions.use(session)
-        self.tried.set()
         if not self._scope.closed:  # a hub that stops has not lost its devices
             for watcher in list(self._watchers):
                 watcher()
 
     async def _announce_birth(self, session: Session) -> None:
         """Devices answer with their states, so first take in what the broker has retained."""
+        await self._subscriptions.catch_up(session)
+        self.tried.set()
         if birth := self._settings.birth_message:
-            for _ in range(30):
-                await self._scope.clock.sleep(BIRTH_DELAY_SECONDS)
-                if not session.stream.is_behind:
-                    break
             try:
                 await self.publish(birth.topic, birth.payload, birth.qos, birth.retain)
             except ActionError as error:

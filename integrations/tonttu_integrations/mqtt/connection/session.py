@@ -28,6 +28,7 @@ _VERSIONS = {
 }
 _PLAIN_PUBLISH, _RETAINED = 0x30, 0x01
 _SUBSCRIPTION_ID = 0x0B
+_PING, _PONG = b"\xc0\0", b"\xd0\0"
 
 Deliver = Callable[[BrokerMessage, Sequence[int]], object]
 """Takes a message, and the ids of the subscriptions that it is for if the broker names them."""
@@ -78,6 +79,7 @@ class Session:
         self._is_v5 = version == "5"
         self._answer: ReasonCode | None = None
         self._answered = asyncio.Event()
+        self._ponged = asyncio.Event()
         self._farewell: str | None = None
         self._arrived: list[paho.MQTTMessage] = []
         self._unacknowledged: dict[int, asyncio.Future[str | None]] = {}
@@ -131,6 +133,16 @@ class Session:
 
     def keep_alive(self) -> None:
         self._paho.loop_misc()
+
+    @property
+    def is_subscribing(self) -> bool:
+        return bool(self._subscribing)
+
+    async def round_trip(self) -> None:
+        """Returns once all that the broker had sent by now is handled. Cancel it at the end."""
+        self._ponged.clear()
+        self._paho.wire.send(_PING)
+        await self._ponged.wait()
 
     def close(self) -> None:
         self.stream.discard()
@@ -191,6 +203,8 @@ class Session:
             self.close()
 
     def _hand_to_paho(self, packet: bytes) -> None:
+        if packet == _PONG:
+            self._ponged.set()
         self._paho.wire.packet = io.BytesIO(packet)
         self._paho.loop_read()
         if self._paho.want_write():

@@ -15,6 +15,7 @@ from ..topics import has_wildcard
 from .session import Session
 
 TOPICS_PER_PACKET = 100
+MAX_CATCH_UP_ROUNDS = 100
 MAX_REMEMBERED_TOPICS = 100_000
 """For each subscription with a wildcard. Past it, a retained message may be heard again."""
 
@@ -72,6 +73,7 @@ class Subscriptions:
         self._ids = itertools.count(_EXACT + 1)
         self._session: Session | None = None
         self._changed: dict[str, None] = {}
+        self._replays = 0
 
     def add(self, topic: str, listener: Listener, qos: int) -> Subscription:
         topic_filter = self._filters.get(topic)
@@ -126,8 +128,18 @@ class Subscriptions:
                 else:
                     session.subscribe(batch, subscription_id)
 
+    async def catch_up(self, session: Session) -> None:
+        """Wait for what is retained, and for what the subscriptions that it leads to bring."""
+        for _ in range(MAX_CATCH_UP_ROUNDS):
+            self.flush()
+            was_subscribing, replays = session.is_subscribing, self._replays
+            await session.round_trip()
+            if not was_subscribing and replays == self._replays:
+                return
+
     def deliver(self, message: BrokerMessage, ids: Sequence[int]) -> None:
         topic = message.topic
+        self._replays += message.retained
         if (exact := self._filters.get(topic)) and (not ids or _EXACT in ids):
             _hand_out(exact, message)
         if ids != (_EXACT,):

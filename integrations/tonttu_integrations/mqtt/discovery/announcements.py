@@ -59,7 +59,7 @@ class Announcements:
 
     def _take_device(self, topic: str, components: dict[str, Any]) -> bool:
         """Whether all of it was taken."""
-        self._scope.clear_notice(topic)
+        self._things.pardon(topic)
         is_whole = True
         for component_id, component in components.items():
             key = f"{topic} ({component_id[:200]})"

@@ -12,6 +12,8 @@ from ..entities.link import Link
 from ..entities.options import Config
 
 MAX_THINGS = 50_000
+MAX_NOTICES = 100
+"""Past it the oldest goes, so that one confused bridge does not crowd out every other notice."""
 
 
 class Thing(Protocol):
@@ -41,11 +43,12 @@ class Things:
     def __init__(self, link: Link) -> None:
         self.link = link
         self._things: dict[str, Thing] = {}
+        self._refused: dict[str, None] = {}
 
     def put(self, key: str, kind: Kind, config: Config) -> None:
         """Raises `BadSetting` if it cannot be taken."""
         self._put(key, kind, config)
-        self.link.scope.clear_notice(key)
+        self.pardon(key)
 
     def _put(self, key: str, kind: Kind, config: Config) -> None:
         if (old := self._things.get(key)) is not None:
@@ -60,7 +63,7 @@ class Things:
         self._things[key] = thing
 
     def drop(self, key: str, for_good: bool = True) -> None:
-        self.link.scope.clear_notice(key)
+        self.pardon(key)
         if (thing := self._things.pop(key, None)) is not None:
             thing.remove() if for_good else thing.leave()
 
@@ -68,9 +71,17 @@ class Things:
         if (thing := self._things.get(key)) is not None:
             thing.turn_unusable()
 
+    def pardon(self, key: str) -> None:
+        """Take back the notice of `refuse`."""
+        self._refused.pop(key, None)
+        self.link.scope.clear_notice(key)
+
     def refuse(self, key: str, error: vol.Invalid | TonttuError) -> None:
         self.turn_off(key)
         cause = explain_all(error) if isinstance(error, vol.Invalid) else error.message
+        self._refused[key] = None
+        if len(self._refused) > MAX_NOTICES:
+            self.pardon(next(iter(self._refused)))
         self.link.scope.notice(
             key,
             f"What was announced at {key} cannot be used. {cause}",

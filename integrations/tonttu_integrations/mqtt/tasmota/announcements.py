@@ -52,7 +52,7 @@ class TasmotaAnnouncements:
                 for key in known.keys:
                     self._things.turn_off(key)
             return
-        self._things.link.scope.clear_notice(message.topic)
+        self._things.pardon(message.topic)
         # While its board is unreadable, its things stay turned off and keep their records.
         is_new = known.board is not None and (known.board, known.sensors) != before
         if is_new or (last == "config" and not payload):
