@@ -58,6 +58,7 @@ async def test_a_tag_is_scanned_once(hub, mosquitto):
 
 
 async def test_a_rule_on_a_topic_outlasts_a_restart_of_the_broker(start_hub, mosquitto):
+    await mosquitto.publish("ask/old", {"a": "replayed"}, retain=True)
     hub = await start_hub(
         mosquitto.yaml
         + """\
@@ -66,7 +67,7 @@ automation:
     actions: {action: mqtt.publish, data: {topic: answer, payload: "{{ trigger.payload_json.a }}"}}
 """
     )
-    await mosquitto.sync(hub)
+    assert await mosquitto.sent(hub, "answer") == []
     mosquitto.kill()
     await mosquitto.start()
     await mosquitto.sync(hub)

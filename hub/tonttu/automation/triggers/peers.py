@@ -46,6 +46,8 @@ def _mqtt(config: Config, lookout: Lookout) -> None:
             return None
 
     def received(message: BrokerMessage) -> None:
+        if message.retained:  # or each reconnect would press yesterday's button again
+            return
         try:
             payload = message.payload.decode(encoding) if encoding else message.payload
         except UnicodeError:
