@@ -286,6 +286,7 @@ def with_mqtt(ha, **connection):
         entity("cover.gate", "mqtt", "relay", device_id="d1", device_class="garage"),
         entity("switch.kettle", "mqtt", "plug"),
         entity("switch.heater", "mqtt", "spare"),
+        entity("switch.pump", "tasmota", "02AA00000001_switch_relay_0"),
     )
 
 
@@ -304,6 +305,9 @@ async def test_mqtt_devices_come_back_as_they_were_named_and_guarded(ha, hub, mo
     await mosquitto.sync(hub)
     device = {"identifiers": "0x01", "name": "0x01"}
     await mosquitto.discover(hub, "cover", "relay", command_topic="set", device=device)
+    board = {"mac": "02AA00000001", "t": "t", "ft": "t", "tp": [*"abc"], "state": [*"0123"]}
+    await mosquitto.send(hub, "tasmota/discovery/02AA00000001/config", board | {"rl": [1]})
+    assert hub.state("switch.pump") == "unavailable"
     await mosquitto.send(hub, "cellar", "7")
     assert (hub.state("sensor.cellar"), hub.state("sensor.attic")) == ("7", "unknown")
     assert hub.get("cover.gate").attributes["friendly_name"] == "车库 Relay"
@@ -343,7 +347,7 @@ def test_the_embedded_broker_gives_way_only_if_it_is_unused(ha, tmp_path, capsys
     joined = "mqtt:\n  broker: broker.test\n  username: ha\n  password: !secret mqtt_password\n"
     assert main.read_text().startswith(joined if joins else ours)
     report = capsys.readouterr().out
-    assert ("3 entities'" in report, "own broker is in use" in report) == (joins, not joins)
+    assert ("4 entities'" in report, "own broker is in use" in report) == (joins, not joins)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,9 @@ Data = dict[str, Any]
 
 _BRIDGE = "ha_bridge"
 
+_OVER_MQTT = ("mqtt", "tasmota")
+"""Home Assistant's integrations whose devices `mqtt` finds here."""
+
 
 class Records:
     def __init__(
@@ -49,7 +52,7 @@ class Records:
             self._named(registry.areas, _record(Area, one, floor_id=floor_id, **self._labels(one)))
 
     def copy_devices(self) -> None:
-        entries = {one["entry_id"] for one in self._source.entries_of("mqtt")}
+        entries = {one["entry_id"] for kind in _OVER_MQTT for one in self._source.entries_of(kind)}
         devices = self._registry.devices
         for one in self._devices.values():
             if entries.isdisjoint(one.get("config_entries") or [one.get("config_entry_id")]):
@@ -82,6 +85,7 @@ class Records:
             domain, unique_id = one["entity_id"].partition(".")[0], str(one["unique_id"])
             is_scene = (one["platform"], domain) == ("homeassistant", "scene")
             platform = "scene" if is_scene else one["platform"]
+            platform = "mqtt" if platform in _OVER_MQTT else platform
             is_copied = {(None, platform, unique_id), (platform, domain, unique_id)} & ids
             # These appear by themselves, under the same unique ids as over there.
             is_heard = platform == "tag" or (platform == "mqtt" and self._with_mqtt)
