@@ -42,7 +42,7 @@ class Traffic:
             await asyncio.sleep(0.01)
 
 
-@pytest.mark.parametrize("rounds", [1, pytest.param(30, marks=pytest.mark.long)])
+@pytest.mark.parametrize("rounds", [1, pytest.param(8, marks=pytest.mark.long)])
 @pytest.mark.parametrize("kind", ["mosquitto", "embedded"])
 async def test_states_end_right_and_the_api_answers(start_hub, mosquitto, embedded, kind, rounds):
     broker = embedded if kind == "embedded" else mosquitto

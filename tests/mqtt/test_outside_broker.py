@@ -1,5 +1,6 @@
 """A broker of the user's own: TLS, passwords, MQTT 5, and sharing it with Home Assistant."""
 
+import asyncio
 import subprocess
 
 import pytest
@@ -82,3 +83,18 @@ async def test_beside_another_hub_it_says_only_hello(start_hub, hub, mosquitto):
     mosquitto.heard.clear()
     await mosquitto.connect()
     assert await mosquitto.sent(hub, "homeassistant/status") == []
+
+
+async def test_a_broker_that_refuses_mqtt_5_is_tried_with_3_1_1(start_hub):
+    versions = []
+
+    async def refuse(reader, writer):
+        versions.append((await reader.read(1000)).partition(b"MQTT")[2][0])
+        writer.write(b"\x20\2\0\1")
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1", 0) as server:
+        port = server.sockets[0].getsockname()[1]
+        hub = await start_hub(f"mqtt: {{broker: 127.0.0.1, port: {port}}}")
+        assert "`protocol`" in (await eventually(lambda: hub.notices))[0]
+    assert versions[:2] == [5, 4]

@@ -16,7 +16,7 @@ from ..connection.settings import Settings
 from .logins import CONTROL_TOPIC, HUB, Login, digest_of, new_password
 
 RETAINED_FILE = "mqtt-retained.db"
-RESTART_SECONDS = (0.1, 1.0, 2.0, 5.0, 10.0)
+RESTART_SECONDS = (0.1, 0.5, 1.0, 2.0, 5.0)
 NOTICE_SECONDS = 600.0
 """A client's problem is shown for this long after it was last told."""
 
