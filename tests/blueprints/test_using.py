@@ -95,3 +95,13 @@ async def test_a_step_of_a_missing_integration_loads_and_says_so(start_hub):
     hub = await start_hub(rule(f"{{{WHEN}, then: [{step}]}}"), FILES)
     await hub.fire("go")
     assert "There is no action mobile_app.notify" in hub.notices[0]
+
+
+@pytest.mark.parametrize("nothing", ["[]", "{}"])
+async def test_an_optional_entity_may_be_left_empty(start_hub, nothing):
+    when = f"[{{trigger: event, event_type: go}}, {{trigger: state, entity_id: {nothing}}}]"
+    then = f"[{{action: light.turn_on, target: {{entity_id: {nothing}}}}}, {{event: done}}]"
+    hub = await start_hub(rule(f"{{when: {when}, then: {then}}}"), FILES)
+    done = hub.record_events("done")
+    await hub.fire("go")
+    assert len(done) == 1

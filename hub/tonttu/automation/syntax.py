@@ -116,6 +116,8 @@ def entity_ref(value: Any) -> str:
 
 
 def entity_refs(value: Any) -> list[str]:
+    if value == {}:  # how blueprints leave an optional entity out
+        return []
     parts = value.split(",") if isinstance(value, str) else values.as_list(value)
     return [entity_ref(part) for part in parts]
 

@@ -68,7 +68,7 @@ def _select(
 
 def _ids(data: Mapping[str, Any], key: str) -> list[str]:
     value = data.get(key)
-    if value is None or value == "none":
+    if value in (None, "none", {}):
         return []
     values = [value] if isinstance(value, str) else value
     if not isinstance(values, list | tuple | set) or not all(isinstance(v, str) for v in values):
