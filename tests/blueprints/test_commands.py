@@ -115,7 +115,7 @@ def test_what_is_no_rule_is_refused(file, text):
 def test_missing_integrations_are_named(file):
     text = SOUND.replace("domain: binary_sensor", "integration: zha") + (
         "  - action: notify.mobile_app_mia\n"
-        "  - {action: tts.speak, data: {action: not.one}}\n"
+        "  - {action: tts.speak, data: {action: not.one, voice: '{{ tts_voice() }}'}}\n"
         "  - wait_for_trigger: {trigger: event, event_type: deconz_event}\n"
     )
     result = tonttu("check", path := file(text))

@@ -81,8 +81,11 @@ def _judge(verdict: Verdict, loader: Loader, domain: str, item: Any, origin: Ori
     schema = USE if isinstance(item, dict) and USE_KEY in item else integration.module.SCHEMA
     inputs = verdict.blueprint.inputs if verdict.blueprint else {}
     blanks = Blanks(item, inputs)
-    verdict.problems += _lasting_problems(schema, blanks, origin)
+    problems = _lasting_problems(schema, blanks, origin)
     verdict.lacking |= lacking(blanks.filled(), inputs, loader)
+    # An integration may bring functions of its own, whose names begin with its name.
+    brought = tuple(f"{UNKNOWN_NAME} function '{name}_" for name in verdict.lacking)
+    verdict.problems += [p for p in problems if not (p.warning and p.message.startswith(brought))]
 
 
 def _lasting_problems(schema: Validator, blanks: Blanks, origin: Origin) -> list[Problem]:
