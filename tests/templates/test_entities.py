@@ -69,6 +69,13 @@ async def test_the_time_is_followed_by_the_minute(start_hub, clock):
     assert [(one.state, one.attributes["next"]) for one in mine] == [("1", 2)]
 
 
+async def test_update_entity_renders_again(start_hub, clock):
+    hub = await start_hub("template: {sensor: {name: S, state: '{{ now().second }}'}}", clock=clock)
+    await clock.advance(7)
+    await hub.call("homeassistant.update_entity", {"entity_id": "sensor.s"})
+    assert hub.state("sensor.s") == "7"
+
+
 async def test_a_template_may_rest_on_this(start_hub):
     hub = await start_hub("""
         template:

@@ -49,6 +49,8 @@ async def test_the_registry(start_hub):
         "device_attr('sensor.heat', 'model')": "P1",
         "'sensor.heat' is is_device_attr('model', 'P2')": False,
         "integration_entities('test')": ["sensor.heat"],
+        "is_hidden_entity(none)": False,
+        "distance(91, 0)": None,
         "entity_name('sensor.heat')": "Heat",
         "states('sensor.heat', with_unit=true)": "20.1 W",
     }.items():

@@ -51,7 +51,8 @@ class Templated(Entity):
         self.triggered = False
         self.variables: dict[str, Any] = {}
         self.script_variables: Callable[[], Mapping[str, Any]] = lambda: self.variables
-        self.on_added: Callable[[], object] = self._take_static
+        self.render: Callable[[], object] = self._take_static
+        """Renders all that does not have to wait for a trigger."""
         self.led_by: frozenset[str] = frozenset()
         """The template entities whose results, one after another, led to its last change."""
         self.unique_id = config.get("unique_id")
@@ -108,6 +109,11 @@ class Templated(Entity):
     def write(self) -> None:
         self.led_by = self._leading
         super().write()
+
+    def update(self) -> None:
+        """For `homeassistant.update_entity`."""
+        self.render()
+        self.write()
 
     def refresh(self) -> None:
         self.variables.update(self.this)  # it may have a new id
@@ -223,7 +229,7 @@ class Templated(Entity):
         if not self._results and (memory := self.scope.store().get(self._store_key)):
             self.restore(memory)
         self._scripts.begin(self.entity_id)
-        self.on_added()
+        self.render()
 
     # Commands
 

@@ -22,7 +22,7 @@ class Follower:
         self._changed: dict[str, Any] = {}
         self._gathering = False
         self._turns = 0
-        entity.on_added = self._begin
+        entity.render = self._begin
         entity.script_variables = self._variables
         entity.variables.update(self._variables())
         entity.take_name()

@@ -115,9 +115,10 @@ def expand(*args: Any) -> list[State]:
 
 def _point(latitude: Any, longitude: Any) -> zones.Position | None:
     try:
-        return float(latitude), float(longitude)
+        point = float(latitude), float(longitude)
     except BAD_INPUT:
         return None
+    return point if abs(point[0]) <= 90 else None
 
 
 def _points(args: Iterable[Any]) -> list[zones.Position] | None:

@@ -122,7 +122,7 @@ def entity_name(entity_id: str, *, fallback: bool = False) -> str | None:
 
 
 def is_hidden_entity(entity_id: str) -> bool:
-    record = _registry().entity(entity_id)
+    record = _registry().entity(str(entity_id))
     return record is not None and record.hidden
 
 
