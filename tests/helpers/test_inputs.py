@@ -63,8 +63,8 @@ STEPS = {
     "input_datetime.bins": ["2027-03-01", ("set_datetime", {"timestamp": 0}, "1970-01-01")],
     "input_datetime.trip": [
         "2027-03-01 00:00:00",
-        ("set_datetime", {"datetime": "2027-05-01T23:00:00Z"}, "2027-05-02 07:00:00"),
-        ("set_datetime", {"time": "9:30"}, "2027-05-02 09:30:00"),
+        ("set_datetime", {"datetime": "2027-05-01T23:00:00Z"}, "2027-05-01 23:00:00"),
+        ("set_datetime", {"time": "9:30"}, "2027-05-01 09:30:00"),
     ],
     "counter.visits": [
         "2",

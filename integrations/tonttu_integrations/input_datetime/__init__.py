@@ -89,6 +89,8 @@ class InputDatetime(Stored[str]):
         datetime: dt.datetime | None = None,
         timestamp: float | None = None,
     ) -> None:
+        if datetime is not None:  # Home Assistant takes the time as written, whatever its offset
+            datetime = datetime.replace(tzinfo=None)
         if timestamp is not None:
             datetime = dt.datetime.fromtimestamp(timestamp, dt.UTC)
         if datetime is None:
