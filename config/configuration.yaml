@@ -21,8 +21,7 @@ zeroconf:
 
 # Hearing and speaking. The models download once, while the rest of the hub already runs.
 whisper:
-piper:
-
+piper:  # For both languages, write: piper: {voice: [zh_CN-huayan-medium, en_US-ljspeech-medium]}
 # Open questions need a chat model: any server that speaks OpenAI's API.
 # llm:
 #   main:
