@@ -65,6 +65,7 @@ def test_a_file_as_editors_save_it_reads_like_a_clean_one(read, saved):
         ("input_boolean:\n\u3000a: {}\n", 2, "full-width space"),
         ("\ntonttu: {name: 小屋}".encode("gbk"), 2, "UTF-8"),
         ("tonttu:\n  name: 'open\n", 3, "quotes"),
+        ("tonttu:\n  name: >-\n    注意：你好\n   再见\n", 4, "indentation"),
         ("\nhistroy:\n", 2, "Did you mean 'history'?"),
         ("input_boolean:\n  a:\n    nmae: A\n", 3, "Did you mean 'name'?"),
         ("tonttu:\n  time_zone: Asia/Shangai\n", 2, "Asia/Shanghai"),

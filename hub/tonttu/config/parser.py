@@ -83,12 +83,27 @@ def _diagnose(error: yaml.MarkedYAMLError, data: bytes, path: Path) -> Problem:
     began = min(error.context_mark.line, at) if error.context_mark else at
     # The parser often stumbles a line or two after the one that was mistyped.
     for number in (at, *range(at - 1, max(at - 4, -1), -1), began):
-        if cause := mistyped(lines[number]):
+        if (cause := mistyped(lines[number])) and not _is_block_text(lines, number):
             return Problem(Origin(path, number + 1), cause)
     message = f"This is not valid YAML: {error.problem}"
     if error.context and began != at:
         message += f", {error.context} that begins on line {began + 1}"
     return Problem(Origin(path, at + 1), f"{message}. Check the indentation and the quotes.")
+
+
+def _is_block_text(lines: list[str], number: int) -> bool:
+    """Whether the line stands under a `|` or a `>`, where any character is just text."""
+    depth = _indent(lines[number])
+    for line in reversed(lines[:number]):
+        if line.strip() and _indent(line) < depth:
+            if re.search(r"[:-] +[|>][-+\d]*\s*(#.*)?$", line):
+                return True
+            depth = _indent(line)
+    return False
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
 
 
 class _Builder:
