@@ -8,7 +8,7 @@ from tonttu.dialog.turn import Ending, Turn
 from tonttu.integration import ActionError, InvalidCall, Scope
 from tonttu.kernel.codec import encode
 from tonttu.kernel.errors import NeedsApproval
-from tonttu.ports.chat import ChatModel, Message, ModelError, ToolCall
+from tonttu.ports.chat import Message, ModelError, Models, Purpose, ToolCall
 from tonttu.ports.dialog import Reasoning, Text, ToolFinished, ToolStarted
 
 from .prompt import opening
@@ -23,10 +23,11 @@ class ToolLoop:
     def __init__(self, scope: Scope, settings: Settings) -> None:
         self._scope = scope
         self._settings = settings
+        self._models = scope.require(Models)
 
     @property
     def ready(self) -> bool:
-        return self._scope.find(ChatModel) is not None
+        return self._models.has(Purpose.CHAT)
 
     async def answer(self, turn: Turn) -> Ending:
         persona = self._settings.persona(turn.request.persona)
@@ -61,14 +62,8 @@ class ToolLoop:
         return await turn.fail("too_many_steps")
 
     async def _ask(self, turn: Turn, messages: list[Message], toolbox: Toolbox) -> Message:
-        models = self._scope.find_all(ChatModel)
-        if not models:
-            raise ModelError(turn.language.say("no_model"))
-        model = next((one for one in models if one.id == "main"), models[0])
-        with self._scope.spans.open("model", model.id, turn.caller) as span:
-            reply = await model.complete(messages, toolbox.offered, partial(_emit, turn, turn.text))
-            span.data["tool_calls"] = [call.name for call in reply.tool_calls]
-            return reply
+        emit = partial(_emit, turn, turn.text)
+        return await self._models.complete(messages, turn.caller, tools=toolbox.offered, emit=emit)
 
     async def _run(
         self, turn: Turn, toolbox: Toolbox, call: ToolCall

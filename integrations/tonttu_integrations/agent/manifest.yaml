@@ -5,3 +5,4 @@ essential: true
 status: false
 steady: true
 provides: [Agent]
+requires: [Models]

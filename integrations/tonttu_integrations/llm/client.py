@@ -1,5 +1,6 @@
 """One request through the SDK, and the cause in plain words when it fails."""
 
+import base64
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ import openai
 import orjson
 
 from tonttu.kernel.codec import encode
-from tonttu.ports.chat import Message, ModelError, Tool
+from tonttu.ports.chat import Image, Message, ModelError, Tool
 from tonttu.ports.dialog import Reasoning, Text
 
 from .reply import Reply, complaint
@@ -106,6 +107,8 @@ async def _events(body: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
 
 def _message(message: Message) -> dict[str, Any]:
     sent: dict[str, Any] = {**message.echo, "role": message.role, "content": message.content}
+    if message.images:
+        sent["content"] = [{"type": "text", "text": message.content}, *map(_image, message.images)]
     if message.tool_call_id:
         sent["tool_call_id"] = message.tool_call_id
     if message.tool_calls:
@@ -119,6 +122,11 @@ def _message(message: Message) -> dict[str, Any]:
             for call in message.tool_calls
         ]
     return sent
+
+
+def _image(image: Image) -> dict[str, Any]:
+    url = f"data:{image.media_type};base64,{base64.b64encode(image.data).decode()}"
+    return {"type": "image_url", "image_url": {"url": url}}
 
 
 def _tool(tool: Tool) -> dict[str, Any]:

@@ -26,6 +26,7 @@ def _make_client(settings: Settings) -> Client:
 class RemoteModel:
     def __init__(self, scope: Scope, settings: Settings) -> None:
         self.id = scope.id
+        self.purposes = settings.purposes
         self._scope = scope
         self._client = scope.spawn(asyncio.to_thread(_make_client, settings))
 

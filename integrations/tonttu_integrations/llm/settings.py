@@ -1,6 +1,6 @@
 """What `llm:` takes for each model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -10,12 +10,14 @@ import voluptuous as vol
 
 from tonttu.config.nodes import plain
 from tonttu.integration import values
+from tonttu.ports.chat import Purpose
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     base_url: str
     model: str
+    purposes: Sequence[Purpose] = (Purpose.CHAT,)
     api_key: str | None = field(default=None, repr=False)
     timeout: timedelta = timedelta(seconds=120)
     """How long the server may stay silent. A small machine is slow to read a first prompt."""
@@ -37,6 +39,7 @@ SCHEMA = values.into(
     {
         vol.Required("base_url"): _base_url,
         vol.Required("model"): values.string,
+        "purposes": values.list_of(vol.All(vol.In([*map(str, Purpose)]), vol.Coerce(Purpose))),
         "api_key": values.api_key,
         "timeout": vol.All(values.duration, vol.Range(timedelta(0), min_included=False)),
         "extra_body": vol.All(plain, dict),
