@@ -10,6 +10,7 @@ from tonttu.config import values
 from tonttu.domains._base import IF_SET, Data, Declared, check_feature, command, tell
 from tonttu.domains._units import between
 from tonttu.kernel.actions import Response, Risk
+from tonttu.kernel.home import Home
 
 CONDITIONS = (
     *("clear-night", "cloudy", "exceptional", "fog", "hail", "lightning", "lightning-rainy"),
@@ -75,30 +76,37 @@ class Weather(Declared):
     attribution: str | None = None
 
     def capabilities(self) -> Data:
-        return {key: self._shown_unit(key) for key in UNITS}
+        return shown_units(self.kernel.home)
 
     def attributes(self) -> Data:
-        return self.to_shown(super().attributes())
+        return to_shown(super().attributes(), self.units, self.kernel.home)
 
-    def to_shown(self, readings: Mapping[str, Any]) -> Data:
-        return {name: self._converted(name, value) for name, value in readings.items()}
 
-    def _shown_unit(self, key: str) -> str:
-        return UNITS[key][0 if self.kernel.home.unit_system == "metric" else 1]
+def shown_units(home: Home) -> Data:
+    return {key: units[0 if home.unit_system == "metric" else 1] for key, units in UNITS.items()}
 
-    def _converted(self, name: str, value: Any) -> Any:
+
+def to_shown(readings: Mapping[str, Any], units: Mapping[str, str], home: Home) -> Data:
+    """Readings that were taken in `units`, in those of the home."""
+    shown = shown_units(home)
+
+    def converted(name: str, value: Any) -> Any:
         if name not in _MEASURED_IN or not isinstance(value, int | float):
             return value
-        unit = self._shown_unit(_MEASURED_IN[name])
-        convert = between(self.units.get(_MEASURED_IN[name], unit), unit) or float
+        unit = shown[_MEASURED_IN[name]]
+        convert = between(units.get(_MEASURED_IN[name], unit), unit) or float
         digits = {"°C": 1, "°F": None}.get(unit, 2)
         return round(convert(float(value)), digits)
+
+    return {name: converted(name, value) for name, value in readings.items()}
 
 
 async def _get_forecasts(weather: Weather, type: str) -> Data:
     check_feature(weather, WeatherFeature[f"FORECAST_{type.upper()}"], f"a {type} forecast")
     periods: Forecast = await tell(weather, "forecast", kind=type)
-    return {"forecast": [weather.to_shown(period) for period in periods]}
+    return {
+        "forecast": [to_shown(period, weather.units, weather.kernel.home) for period in periods]
+    }
 
 
 ACTIONS = (

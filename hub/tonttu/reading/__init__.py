@@ -1,0 +1,1 @@
+"""Pages and documents as text, a portion at a time."""

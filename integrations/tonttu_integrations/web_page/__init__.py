@@ -1,0 +1,72 @@
+"""Reads a page, or a document, at a public address."""
+
+from ipaddress import ip_network
+from typing import Any
+
+import voluptuous as vol
+
+from tonttu.integration import Action, Call, Fields, Response, Risk, Scope, values
+from tonttu.net.download import NotPublic, download
+from tonttu.net.guard import Network
+from tonttu.reading.reader import (
+    DEADLINE_SECONDS,
+    MAX_FILE_BYTES,
+    PLACE_FIELDS,
+    PORTION_SETTING,
+    File,
+    Reader,
+)
+
+DOWNLOAD_SECONDS = 30.0
+MAX_URL_CHARACTERS = 2000
+
+
+def _network(value: Any) -> Network:
+    try:
+        return ip_network(values.string(value).strip(), strict=False)
+    except ValueError:
+        raise vol.Invalid("expected an IP address, or a network such as 192.168.1.0/24") from None
+
+
+SCHEMA = Fields(
+    {
+        vol.Optional("allow", default=list): values.list_of(_network),
+        vol.Optional("role", default="adult"): values.role,
+        **PORTION_SETTING,
+    }
+)
+_READ = Fields(
+    {
+        vol.Required("url"): vol.All(values.string_up_to(MAX_URL_CHARACTERS), values.url),
+        **PLACE_FIELDS,
+    }
+)
+
+
+async def setup(scope: Scope, config: dict[str, Any]) -> None:
+    reader = Reader(config["portion"])
+
+    async def read(call: Call) -> dict[str, Any]:
+        place = dict(call.data)
+        url = place.pop("url")
+        try:
+            page = await download(url, MAX_FILE_BYTES, DOWNLOAD_SECONDS, public_or=config["allow"])
+        except NotPublic as error:
+            cure = "The owner can list it under 'allow' in web_page."
+            raise NotPublic(error.message, cure) from None
+        file = File(page.content, page.content_type, page.charset, str(page.url))
+        return await reader.read(file, **place)
+
+    scope.add_action(
+        Action(
+            "web_page.read",
+            read,
+            _READ,
+            Risk.READ,
+            "Read the text of a web page, article or online PDF at a link (http or https URL).",
+            response=Response.ONLY,
+            role=config["role"],
+            deadline=DEADLINE_SECONDS,
+            outside_text=True,
+        )
+    )

@@ -1,0 +1,1 @@
+searxng: {url: "http://127.0.0.1:$PORT"}
