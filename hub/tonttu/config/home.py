@@ -56,7 +56,15 @@ HOME = Fields(
         "customize": vol.All(plain, Fields({values.entity_id: dict})),
     }
 ).extend({vol.Remove(key): object for key in ("packages", *_UNUSED)})
-PERSON = Fields({"name": values.string, vol.Required("role"): values.role, "qq": values.integer(1)})
+PERSON = Fields(
+    {
+        "name": values.string,
+        vol.Required("role"): values.role,
+        "qq": values.integer(1),
+        "notify": vol.All(values.entity_ids_in("notify"), vol.Coerce(tuple)),
+        "room_sensor": values.entity_id,
+    }
+)
 _NAMES = vol.All(values.list_of(values.string), vol.Coerce(tuple))
 AREA = Fields(
     {

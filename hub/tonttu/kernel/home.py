@@ -18,6 +18,10 @@ class Person:
     name: str
     role: Role
     qq: int | None = None
+    notify: tuple[str, ...] = ()
+    """Their phones and chats: notify entities or `notify.<name>` actions, the best first."""
+    room_sensor: str | None = None
+    """An entity whose state is the room that they are in."""
 
     def caller(self, channel: str) -> Caller:
         return Caller(self.role, channel, self.id)
