@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING
 from tonttu.dialog.catalogue import Catalogues
 from tonttu.dialog.conversations import Conversations
 from tonttu.dialog.language import language_for, tag_of
+from tonttu.dialog.personas import persona_for
 from tonttu.dialog.turn import Agent, Ending, Turn
 from tonttu.kernel.errors import NeedsApproval, TonttuError
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.spans import current_span
 from tonttu.ports.chat import Message, ModelError
 from tonttu.ports.dialog import Completeness, Done, Outcome, Part, Request, Text
+from tonttu.ports.prompt import AfterTurn
 
 if TYPE_CHECKING:
     from tonttu.dialog.local import Local
@@ -35,6 +37,10 @@ def _load(scope: Scope, code: str) -> Local:
 
 async def _discard(_: Part) -> None:
     """For a turn that nobody reads."""
+
+
+async def _after(hook: AfterTurn, turn: Turn, done: Done) -> None:
+    await hook.run(turn.occasion, done)
 
 
 class Router:
@@ -63,7 +69,10 @@ class Router:
         else:
             ending = work.result()
         tag = tag_of(request.text, request.language or self._scope.home.language)
-        yield Done(turn.text, turn.conversation.id, tag, **asdict(ending))
+        done = Done(turn.text, turn.conversation.id, tag, **asdict(ending))
+        for hook in self._scope.find_all(AfterTurn):
+            self._scope.start(_after(hook, turn, done))
+        yield done
 
     async def completeness(self, request: Request) -> Completeness:
         turn = self._begin(request, _discard)
@@ -94,7 +103,8 @@ class Router:
         tag = tag_of(request.text, request.language or self._scope.home.language)
         catalogue = self._catalogues.seen_by(caller)
         area_id = self._room(request)
-        return Turn(request, caller, conversation, language_for(tag), catalogue, area_id, send)
+        language, persona = language_for(tag), persona_for(self._scope, request, area_id)
+        return Turn(request, caller, conversation, language, catalogue, area_id, persona, send)
 
     def _room(self, request: Request) -> str | None:
         registry = self._scope.registry
@@ -134,7 +144,7 @@ class Router:
         question, turn.conversation.question = turn.conversation.question, None
         if question and (proceed := question(turn)):
             return await proceed()
-        if not turn.request.model_only:
+        if not (turn.request.model_only or turn.request.attachments):
             local = await asyncio.shield(self._local(turn.language.code))
             if ending := await local.answer(turn):
                 return ending

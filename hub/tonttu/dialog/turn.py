@@ -12,6 +12,7 @@ from tonttu.kernel.caller import Caller
 from tonttu.kernel.errors import ActionError
 from tonttu.ports.chat import Message
 from tonttu.ports.dialog import Dialog, Done, Outcome, Part, Request, Text
+from tonttu.ports.prompt import Occasion, Persona
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +33,17 @@ class Turn:
     catalogue: Catalogue
     """What this caller may know of the house."""
     area_id: str | None
+    persona: Persona
     send: Callable[[Part], Awaitable[None]]
     text: str = ""
     """The answer so far."""
     steps: list[Message] = field(default_factory=list)
     """What the model has said in this turn, and what its tools answered."""
+
+    @property
+    def occasion(self) -> Occasion:
+        request = replace(self.request, conversation_id=self.conversation.id, area_id=self.area_id)
+        return Occasion(replace(request, caller=self.caller), self.persona)
 
     async def emit(self, part: Part) -> None:
         if isinstance(part, Text):

@@ -27,6 +27,8 @@ class Request:
     """Questions and answers so far, from a client that keeps them. They open a new conversation."""
     instructions: str = ""
     """The client's own system prompt. It follows the persona's."""
+    attachments: tuple[str, ...] = ()
+    """Ids from `tonttu.ports.attachments`. A request that has some goes to the model."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from tonttu.dialog.personas import check_persona
 from tonttu.dialog.questions import confirm
 from tonttu.dialog.turn import Ending, Turn
 from tonttu.integration import ActionError, InvalidCall, Scope
@@ -11,8 +12,8 @@ from tonttu.kernel.errors import NeedsApproval
 from tonttu.ports.chat import Message, ModelError, Models, Purpose, ToolCall
 from tonttu.ports.dialog import Reasoning, Text, ToolFinished, ToolStarted
 
+from .additions import gather_additions
 from .prompt import opening
-from .settings import Settings
 from .toolbox import Toolbox, Unconfirmed
 
 MAX_STEPS = 8
@@ -20,9 +21,8 @@ MAX_RESULT_CHARACTERS = 4000
 
 
 class ToolLoop:
-    def __init__(self, scope: Scope, settings: Settings) -> None:
+    def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._settings = settings
         self._models = scope.require(Models)
 
     @property
@@ -30,9 +30,10 @@ class ToolLoop:
         return self._models.has(Purpose.CHAT)
 
     async def answer(self, turn: Turn) -> Ending:
-        persona = self._settings.persona(turn.request.persona)
-        toolbox = Toolbox(self._scope, turn, persona.pinned_tools)
-        messages = opening(self._scope, turn, persona, toolbox)
+        check_persona(self._scope, turn.request.persona)
+        additions = await gather_additions(self._scope, turn)
+        toolbox = Toolbox(self._scope, turn, turn.persona.pinned_tools)
+        messages = opening(self._scope, turn, additions, toolbox)
         failure, tried, deeds = None, None, 0
         for _ in range(MAX_STEPS):
             reply = await self._ask(turn, [*messages, *turn.steps], toolbox)

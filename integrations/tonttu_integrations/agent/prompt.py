@@ -6,8 +6,8 @@ from tonttu.dialog.turn import Turn
 from tonttu.integration import Audience, Role, Scope
 from tonttu.ports.chat import Message
 
+from .additions import Additions
 from .budget import tokens, within
-from .settings import Persona
 from .toolbox import Toolbox
 
 PROMPT_TOKENS = 3000
@@ -22,7 +22,7 @@ _HOUSE = "It lists only some of the home's devices: use search_home for the othe
 _NO_HOUSE = "You are talking to a guest. You can neither see nor control the home."
 
 
-def opening(scope: Scope, turn: Turn, persona: Persona, toolbox: Toolbox) -> list[Message]:
+def opening(scope: Scope, turn: Turn, additions: Additions, toolbox: Toolbox) -> list[Message]:
     """The messages of the first request. It also stocks the toolbox."""
     text, catalogue = turn.request.text, turn.catalogue
     recent = filter(None, map(catalogue.get, turn.conversation.subjects))
@@ -31,9 +31,11 @@ def opening(scope: Scope, turn: Turn, persona: Persona, toolbox: Toolbox) -> lis
     # What is in the room follows; in a small home, so does all the rest.
     rest = sorted(catalogue, key=lambda thing: not thing.is_in(turn.area_id))
     rules = _NO_HOUSE if turn.caller.role is Role.GUEST else _HOUSE
-    parts = persona.prompt.strip(), f"{_RULES}\n{rules}", turn.request.instructions
+    prompt, instructions = turn.persona.prompt.strip(), turn.request.instructions
+    parts = prompt, f"{_RULES}\n{rules}", additions.stable, instructions
     system = Message("system", "\n\n".join(filter(None, parts)))
     context = _context(scope, turn, list(dict.fromkeys((*wanted, *rest))))
+    context = f"{additions.volatile}\n{context}".lstrip()
     request = Message("user", f"<context>\n{context}\n</context>\n{text}")
     # Whole exchanges, so that no tool result loses its call. The last one is always kept.
     newest_first = list(reversed(turn.conversation.exchanges))

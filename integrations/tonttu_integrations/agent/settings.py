@@ -1,32 +1,20 @@
 """What `agent:` takes."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import voluptuous as vol
 
-from tonttu.integration import Fields, InvalidCall, values
-from tonttu.kernel.names import did_you_mean, is_entity_id
-
-DEFAULT = "default"
-
-
-@dataclass(frozen=True, slots=True)
-class Persona:
-    prompt: str = "You are Tonttu, the friendly spirit who looks after this home."
-    pinned_tools: tuple[str, ...] = ()
+from tonttu.integration import Fields, values
+from tonttu.kernel.names import is_entity_id
+from tonttu.ports.prompt import Persona
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     personas: Mapping[str, Persona] = field(default_factory=dict)
-
-    def persona(self, name: str | None) -> Persona:
-        known = {DEFAULT: Persona(), **self.personas}
-        if name and name not in known:
-            raise InvalidCall(f"There is no persona '{name[:80]}'.{did_you_mean(name, known)}")
-        return known[name or DEFAULT]
 
 
 def _action_name(value: Any) -> str:
@@ -35,11 +23,32 @@ def _action_name(value: Any) -> str:
     return name
 
 
+def _action_pattern(value: Any) -> str:
+    if not re.fullmatch(r"[a-z0-9_*]+\.[a-z0-9_*]+", pattern := values.string(value)):
+        raise vol.Invalid(f"'{pattern[:80]}' is neither an action's name, nor such as light.*")
+    return pattern
+
+
+def _tuple_of(item: Any) -> vol.All:
+    return vol.All(values.list_of(item), vol.Coerce(tuple))
+
+
+_EXCHANGE = values.into(
+    lambda user, assistant: (user, assistant),
+    {vol.Required("user"): values.string, vol.Required("assistant"): values.string},
+)
 _PERSONA = values.into(
     Persona,
     {
         "prompt": values.string,
-        "pinned_tools": vol.All(values.list_of(_action_name), vol.Coerce(tuple)),
+        "opening": _tuple_of(_EXCHANGE),
+        "voice": values.string,
+        "model": values.string,
+        "tools": _tuple_of(_action_pattern),
+        "pinned_tools": _tuple_of(_action_name),
+        "rooms": _tuple_of(values.string),
+        "chats": _tuple_of(values.string),
+        "people": _tuple_of(values.string),
     },
 )
 SCHEMA = values.into(Settings, {"personas": Fields({values.string: _PERSONA})})

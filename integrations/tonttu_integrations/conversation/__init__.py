@@ -4,6 +4,7 @@ from tonttu.dialog.router import Router
 from tonttu.integration import Scope
 from tonttu.ports.dialog import Dialog
 
+from .attachments import offer_attachments
 from .exposure import offer_exposure
 from .process import offer_process
 from .stream import offer_stream
@@ -15,3 +16,4 @@ async def setup(scope: Scope, _: object) -> None:
     offer_process(scope, router)
     offer_stream(scope, router)
     offer_exposure(scope)
+    offer_attachments(scope)

@@ -5,4 +5,4 @@ essential: true
 status: false
 steady: true
 aliases: [intent]
-provides: [Dialog]
+provides: [Dialog, Attachments]

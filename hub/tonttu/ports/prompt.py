@@ -1,0 +1,56 @@
+"""What an integration adds to the agent: personas, text for the prompt, and work after a turn."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from tonttu.ports.dialog import Done, Request
+
+
+@dataclass(frozen=True, slots=True)
+class Persona:
+    """Who the agent is. It shapes answers, and grants nothing: rights come from the caller."""
+
+    id: str = "default"
+    prompt: str = "You are Tonttu, the friendly spirit who looks after this home."
+    opening: tuple[tuple[str, str], ...] = ()
+    """Questions and answers that precede every conversation, and set its tone."""
+    voice: str | None = None
+    model: str | None = None
+    """A key under `llm:`."""
+    tools: tuple[str, ...] | None = None
+    """The only actions that it uses beside the pinned ones, such as `light.*`. None means all."""
+    pinned_tools: tuple[str, ...] = ()
+    rooms: tuple[str, ...] = ()
+    chats: tuple[str, ...] = ()
+    """Conversation ids."""
+    people: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    """A turn, as those who add to it see it."""
+
+    request: Request
+    """Its `conversation_id` and `area_id` are filled in."""
+    persona: Persona
+
+
+@dataclass(frozen=True, slots=True)
+class PromptText:
+    """Asked for once in each turn that reaches the model. One that fails or is slow is left out."""
+
+    write: Callable[[Occasion], Awaitable[str | None]]
+    """It must give only what the request's caller, and their audience, may know."""
+    tokens: int = 200
+    """Whole lines are kept for as long as they fit, so the best come first."""
+    stable: bool = False
+    """It is the same from turn to turn, and joins the system prompt. Otherwise it goes last."""
+    outside_text: bool = False
+    """A stranger may have written some of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class AfterTurn:
+    """Runs in the background after each turn that came to its end, a local or failed one too."""
+
+    run: Callable[[Occasion, Done], Awaitable[object]]
