@@ -19,6 +19,7 @@ from tonttu.config.sections import (
     keyed_items,
     list_items,
     single_item,
+    unwrapped,
 )
 from tonttu.config.validation import Rejected, check, check_each_key
 from tonttu.kernel.errors import BadSetting
@@ -144,7 +145,7 @@ class _Planner:
             items = [single_item(parts or [self._unwritten], self._report)]
         else:
             divide = keyed_items if manifest.instances is Shape.KEYED else list_items
-            items = divide(parts, self._report)
+            items = divide(unwrapped(parts, manifest.wrappers), self._report)
         if not callable(getattr(module, "setup", None)):
             raise BadSetting(f"The integration '{integration.domain}' has no setup function.")
         for item in items:

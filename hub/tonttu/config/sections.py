@@ -58,6 +58,18 @@ def _entries(part: Item, report: Report) -> Iterator[Item]:
         report(Problem(origin_of(node) or part.origin, message))
 
 
+def unwrapped(parts: list[Item], wrappers: tuple[str, ...]) -> list[Item]:
+    """What stands under one of these keys counts as a part of its own."""
+    found = []
+    for part in parts:
+        for key in wrappers:
+            if isinstance(node := part.node, Map) and key in node:
+                found.append(Item(node[key], node.origins[key]))
+                part = Item(node.without(key), part.origin)
+        found.append(part)
+    return found
+
+
 def keyed_items(parts: list[Item], report: Report) -> list[Item]:
     items: dict[str | None, Item] = {}
     for item in (entry for part in parts for entry in _entries(part, report)):

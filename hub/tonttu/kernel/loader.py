@@ -44,6 +44,7 @@ _MANIFEST = Fields(
         "steady": bool,
         "essential": bool,
         "aliases": _NAMES,
+        "wrappers": _NAMES,
         "provides": _NAMES,
         "requires": _NAMES,
         "zeroconf": _NAMES,
@@ -66,6 +67,8 @@ class Manifest:
     """Turning it off would lock people out, so a wrong key is reported and left out instead."""
     aliases: tuple[str, ...] = ()
     """Home Assistant's keys for the same thing. They load it; what stands under them is unused."""
+    wrappers: tuple[str, ...] = ()
+    """Keys under which its instances may stand, as in a file that other programs read too."""
     provides: tuple[str, ...] = ()
     requires: tuple[str, ...] = ()
     zeroconf: tuple[str, ...] = ()
