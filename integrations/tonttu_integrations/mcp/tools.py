@@ -1,0 +1,132 @@
+"""A server's tools in the action registry."""
+
+import re
+from collections.abc import Awaitable, Callable
+from functools import partial
+from hashlib import sha256
+from typing import Any
+
+import orjson
+import voluptuous as vol
+from mcp import types
+
+from tonttu.dialog.tools import MAX_NAME_LENGTH
+from tonttu.integration import Action, ActionError, Call, Response, Risk, Scope, Undo, values
+from tonttu.kernel.codec import encode
+from tonttu.kernel.names import slug
+
+from .schemas import plain_schema
+from .settings import Settings
+
+MAX_TOOLS = 500
+MAX_DESCRIPTION = 1000
+MAX_RESULT = 100_000
+MAX_ERROR = 2000
+
+_HUMP = re.compile("(?<=[a-z0-9])(?=[A-Z])")
+
+CallTool = Callable[[str, dict[str, Any]], Awaitable[types.CallToolResult]]
+
+
+class Offers:
+    def __init__(self, scope: Scope, settings: Settings, call_tool: CallTool) -> None:
+        self._scope = scope
+        self._settings = settings
+        self._call_tool = call_tool
+        self._offered: dict[str, tuple[types.Tool, Undo]] = {}
+
+    def wants(self, tool: types.Tool) -> bool:
+        return self._settings.tools is None or tool.name in self._settings.tools
+
+    def update(self, tools: list[types.Tool]) -> None:
+        """A tool that has not changed keeps its action."""
+        listed = {tool.name: tool for tool in tools[:MAX_TOOLS]}
+        for name, (tool, withdraw) in list(self._offered.items()):
+            if listed.get(name) != tool:
+                withdraw()
+                del self._offered[name]
+        for name in sorted(listed.keys() - self._offered.keys()):
+            self._offered[name] = listed[name], self._scope.add_action(self._action(listed[name]))
+        self._scope.set_status(f"Tools: {len(listed)}")
+        missing = [name for name in self._settings.tools or () if name not in listed]
+        if len(tools) > MAX_TOOLS:
+            message = f"Only the server's first {MAX_TOOLS} tools are used."
+            self._scope.notice("tools", message, "Choose among them with 'tools'.")
+        elif missing:
+            self._scope.notice("tools", f"The server has no tool '{missing[0]}'.", "Check 'tools'.")
+        else:
+            self._scope.clear_notice("tools")
+
+    def _action(self, tool: types.Tool) -> Action:
+        return Action(
+            self._name(tool),
+            partial(self._run, tool.name),
+            _arguments(plain_schema(tool.input_schema)),
+            self._risk(tool),
+            (tool.description or tool.title or "").strip()[:MAX_DESCRIPTION],
+            response=Response.OPTIONAL,
+            role=self._settings.role,
+            deadline=self._settings.timeout.total_seconds(),
+            outside_text=self._settings.outside_text,
+        )
+
+    def _name(self, tool: types.Tool) -> str:
+        server, own = slug(self._scope.id), slug(_HUMP.sub("_", tool.name))
+        # Playwright's tools all begin with `browser_`, and once is enough.
+        name = f"mcp.{server}_{own.removeprefix(f'{server}_')}"
+        if len(name) < MAX_NAME_LENGTH and name not in self._scope.actions:
+            return name
+        mark = sha256(encode([self._scope.id, tool.name])).hexdigest()[:8]
+        return f"{name[: MAX_NAME_LENGTH - 10].rstrip('_')}_{mark}"
+
+    def _risk(self, tool: types.Tool) -> Risk:
+        for chosen in ((self._settings.tools or {}).get(tool.name), self._settings.risk):
+            if chosen is not None:
+                return chosen
+        hints = tool.annotations or types.ToolAnnotations()
+        if hints.read_only_hint:
+            return Risk.READ
+        return Risk.WRITE if hints.destructive_hint is False else Risk.DANGEROUS
+
+    async def _run(self, name: str, call: Call) -> dict[str, Any]:
+        result = await self._call_tool(name, call.data)
+        text = "\n".join(map(_as_text, result.content))
+        if result.is_error:
+            raise ActionError(f"{call.action.name} failed: {text[:MAX_ERROR] or 'no reason given'}")
+        if len(text) > MAX_RESULT:
+            text = f"{text[:MAX_RESULT]}... (cut short)"
+        data = result.structured_content
+        if data is None:
+            return {"text": text}
+        if len(encode(data).decode()) > MAX_RESULT:
+            return {"text": f"{text}\n[The structured result is too large.]".lstrip()}
+        return {"text": text, "data": data}
+
+
+def _arguments(schema: dict[str, Any]) -> Callable[[Any], dict[str, Any]]:
+    """The server validates. But nobody should be asked to approve a call that lacks a field."""
+
+    @values.described(**schema)
+    def validate(given: Any) -> dict[str, Any]:
+        try:
+            data: dict[str, Any] = orjson.loads(encode(given))
+        except TypeError as error:
+            raise vol.Invalid(f"the data is not JSON: {error}") from None
+        for key in schema.get("required", ()):
+            if key not in data:
+                raise vol.Invalid(f"the key '{key}' is missing")
+        return data
+
+    return validate
+
+
+def _as_text(part: types.ContentBlock) -> str:
+    if isinstance(part, types.TextContent):
+        return part.text
+    if isinstance(part, types.ResourceLink):
+        return f"[{part.name}: {part.uri}]"
+    if not isinstance(part, types.EmbeddedResource):
+        return f"[{part.mime_type}, left out]"
+    if isinstance(part.resource, types.TextResourceContents):
+        return part.resource.text
+    return f"[{part.resource.uri}, left out]"

@@ -1,0 +1,2 @@
+mcp:
+  notes: {url: "http://127.0.0.1:$PORT/mcp"}
