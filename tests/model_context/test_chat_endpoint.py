@@ -5,6 +5,8 @@ import contextlib
 import openai
 import pytest
 
+from tonttu.ports.attachments import Attachments
+from tonttu.ports.prompt import AfterTurn
 from tonttu.testing import eventually
 from tonttu.testing.model import chunk
 
@@ -97,6 +99,9 @@ async def test_the_clients_history_and_system_prompt_reach_the_model_but_are_not
         {"role": "user", "content": [{"type": "text", "text": "Who is my cat?"}]},
     ]
     async with connect(hub) as client:
+        assert "tonttu/cook" in [one.id async for one in client.models.list()]
+        with pytest.raises(openai.BadRequestError, match="Did you mean 'cook'"):
+            await ask(client, "hi", model="tonttu/cok")
         await client.chat.completions.create(model="tonttu/cook", messages=messages)
     system, *earlier, last = [one["content"] for one in model.requests[0]["messages"]]
     assert system.startswith("You are a cook.")
@@ -104,6 +109,28 @@ async def test_the_clients_history_and_system_prompt_reach_the_model_but_are_not
     assert earlier == ["My cat is Miso", "Noted.", "turn on the kitchen light", "..."]
     assert last.endswith("Who is my cat?")
     assert hub.state("light.kitchen") == "off"
+
+
+def picture(url):
+    return {"type": "image_url", "image_url": {"url": url}}
+
+
+async def test_the_last_messages_files_are_attached_to_the_turn(start_hub):
+    hub, turns = await start_hub(), []
+
+    async def note(occasion, _):
+        turns.append(occasion.request)
+
+    hub.scope.provide(AfterTurn, AfterTurn(note))
+    notes = {"file_data": "data:text/plain;base64,TWlsaw==", "filename": "笔记.txt"}
+    parts = [{"type": "text", "text": "And these?"}, {"type": "file", "file": notes}]
+    async with connect(hub) as client:
+        earlier = [picture("data:image/png;base64,T0xE")]
+        await ask(client, earlier, "A cat.", [*parts, picture("data:image/png;base64,UE5H")])
+    [request] = await eventually(lambda: turns)
+    shelf = hub.scope.require(Attachments)
+    assert [await shelf.read(one, hub.caller()) for one in request.attachments] == [b"Milk", b"PNG"]
+    assert shelf.get(request.attachments[0], hub.caller()).name == "笔记.txt"
 
 
 async def test_bad_requests_are_refused_in_openais_shape(start_hub):
@@ -116,6 +143,8 @@ async def test_bad_requests_are_refused_in_openais_shape(start_hub):
             ({"messages": dialogue("hi", "hello")}, "last message"),
             ({"messages": [{"role": "cat", "content": "hi"}]}, "role 'cat'"),
             ({"messages": [{"role": "user", "content": 5}]}, "must be text"),
+            ({"messages": dialogue([picture(f"{hub.url}/health")])}, "No address is fetched"),
+            ({"messages": dialogue([picture("data:image/png;base64,A")])}, "not valid base64"),
             ({"messages": [sound]}, "'input_audio' cannot be read"),
             ({"messages": [{"role": "system", "content": "x" * 16_001}, *dialogue("hi")]}, "16000"),
             ({"messages": dialogue("hi"), "n": 2}, "'n' must be 1"),

@@ -136,6 +136,8 @@ async def test_the_documented_browser_reads_a_page_and_fills_in_its_form(start_h
         await hub.call("mcp.browser_type", {"target": field, "text": "milk", "submit": True})
         await hub.call("mcp.browser_wait_for", {"text": "已订购"})
         assert "已订购 milk" in (await hub.call("mcp.browser_snapshot"))["text"]
+        [shot] = (await hub.call("mcp.browser_take_screenshot"))["attachments"]
+        assert shot["content_type"] == "image/png"
         secrets = hub.write("secrets.yaml", "key: hidden")
         with pytest.raises(ActionError, match="blocked"):
             await hub.call("mcp.browser_navigate", {"url": secrets.as_uri()})

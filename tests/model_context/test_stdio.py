@@ -84,12 +84,11 @@ async def test_results_are_text_and_bounded(start_hub):
     hub = await start_hub(plain())
     content = [
         {"type": "text", "text": "Here:"},
-        {"type": "audio", "data": "AAAA", "mimeType": "audio/wav"},
         {"type": "resource", "resource": {"uri": "notes://1", "text": "Milk"}},
         {"type": "resource_link", "uri": "notes://2", "name": "More"},
     ]
     assert await hub.call("mcp.plain_reply", {"content": content}) == {
-        "text": "Here:\n[audio/wav, left out]\nMilk\n[More: notes://2]"
+        "text": "Here:\nMilk\n[More: notes://2]"
     }
     long = "x" * 200_000
     huge = {"content": [{"type": "text", "text": long}], "structuredContent": {"a": long}}
@@ -100,6 +99,16 @@ async def test_results_are_text_and_bounded(start_hub):
         await hub.call("mcp.plain_reply", {"content": content[:1], "isError": True})
     with pytest.raises(ActionError, match="not a valid CallToolResult"):
         await hub.call("mcp.plain_reply", {"content": 5})
+
+
+async def test_a_picture_becomes_the_callers_attachment(start_hub):
+    hub = await start_hub(plain())
+    content = [{"type": "image", "data": one, "mimeType": "image/png"} for one in ("UE5H", "A", "")]
+    result = await hub.call("mcp.plain_reply", {"content": content})
+    [picture] = result["attachments"]
+    assert (picture["name"], picture["content_type"]) == ("plain_reply.png", "image/png")
+    assert await (await (await hub.http()).get(picture["url"])).read() == b"PNG"
+    assert result["text"].count("A file was left out") == 2
 
 
 async def test_a_crash_fails_the_call_tells_why_and_is_recovered_from(start_hub, clock):

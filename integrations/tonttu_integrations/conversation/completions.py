@@ -7,13 +7,16 @@ from typing import Any
 
 from aiohttp import web
 
+from tonttu.dialog.personas import check_persona
 from tonttu.integration import Caller, InvalidCall, Role, Scope
 from tonttu.kernel.codec import encode
 from tonttu.kernel.errors import StorageError
+from tonttu.ports.attachments import Attachments
 from tonttu.ports.dialog import Dialog, Done, Part, Reasoning, Request, Text
+from tonttu.ports.prompt import Persona
 from tonttu.ports.web import Route, json_body
 
-from .transcript import Threads, read_transcript
+from .transcript import Threads, exchange, read_transcript
 
 MODEL = "tonttu"
 
@@ -34,14 +37,15 @@ class _Endpoint:
         self._threads = Threads()
 
     async def models(self, *_: object) -> dict[str, Any]:
-        model = {"id": MODEL, "object": "model", "created": 0, "owned_by": MODEL}
-        return {"object": "list", "data": [model]}
+        names = [MODEL, *(f"{MODEL}/{one.id}" for one in self._scope.find_all(Persona))]
+        about = {"object": "model", "created": 0, "owned_by": MODEL}
+        return {"object": "list", "data": [{"id": name, **about} for name in names]}
 
     async def complete(self, http: web.Request, caller: Caller) -> Any:
         """A turn that fails is answered in words: on an error, a client would send it again."""
         try:
             body = await json_body(http)
-            request = self._read(body, caller)
+            request = await self._read(body, caller)
         except InvalidCall as error:
             refusal = _error(str(error), "invalid_request_error")
             return web.json_response(refusal, status=400)
@@ -61,26 +65,31 @@ class _Endpoint:
         choice = {"index": 0, "message": message, "finish_reason": "stop"}
         return {**head, "object": "chat.completion", "choices": [choice]}
 
-    def _read(self, body: dict[str, Any], caller: Caller) -> Request:
+    async def _read(self, body: dict[str, Any], caller: Caller) -> Request:
         if body.get("n") not in (None, 1):
             raise InvalidCall("'n' must be 1, for each answer would act on the house.")
         if not isinstance(model := body.get("model") or MODEL, str):
             raise InvalidCall("'model' must be text.")
+        persona = model.removeprefix(f"{MODEL}/") if model.startswith(f"{MODEL}/") else None
+        check_persona(self._scope, persona)
         said = read_transcript(body.get("messages"))
+        shelf = self._scope.require(Attachments)
+        kept = [await shelf.add(f.content, f.name, f.content_type, caller) for f in said.files]
         return Request(
             said.text,
             caller,
             self._threads.take(caller.person, said.history),
-            persona=model.removeprefix(f"{MODEL}/") if model.startswith(f"{MODEL}/") else None,
+            persona=persona,
             history=said.history,
             instructions=said.instructions,
+            attachments=tuple(one.id for one in kept),
         )
 
     async def _turn(self, request: Request) -> AsyncGenerator[Part, None]:
         async with contextlib.aclosing(self._dialog.turn(request)) as parts:
             async for part in parts:
                 if isinstance(part, Done):
-                    history = (*request.history, (request.text, part.text.strip()))
+                    history = (*request.history, exchange(request.text, part.text))
                     self._threads.keep(request.caller.person, history, part.conversation_id)
                 yield part
 

@@ -1,5 +1,6 @@
 """The `messages` of an OpenAI chat request, and the conversation that they continue."""
 
+import base64
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
@@ -8,6 +9,7 @@ from tonttu.integration import InvalidCall
 from tonttu.kernel.codec import encode
 
 MAX_MESSAGES = 10_000
+MAX_FILES = 10
 MAX_INSTRUCTIONS = 16_000
 MAX_HISTORY = 100_000
 """In characters. Older exchanges are left out."""
@@ -18,8 +20,16 @@ History = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True, slots=True)
+class File:
+    content: bytes
+    name: str
+    content_type: str
+
+
+@dataclass(frozen=True, slots=True)
 class Transcript:
     text: str
+    files: list[File]
     history: History
     instructions: str
 
@@ -31,14 +41,17 @@ def read_transcript(messages: Any) -> Transcript:
         raise InvalidCall(f"'messages' takes at most {MAX_MESSAGES} messages.")
     system: list[str] = []
     exchanges: list[tuple[list[str], list[str]]] = [([], [])]
+    others: list[dict[str, Any]] = []
     for message in messages:
-        role, text = message.get("role"), _text(message.get("content"))
+        role, parts = message.get("role"), _parts(message.get("content"))
+        text = _joined([part["text"] for part in parts if _is_text(part)])
         if role in ("system", "developer"):
             system.append(text)
         elif role == "user":
             if exchanges[-1][1]:
                 exchanges.append(([], []))
             exchanges[-1][0].append(text)
+            others = [part for part in parts if not _is_text(part)]
         elif role == "assistant":
             exchanges[-1][1].append(text)
         elif role not in ("tool", "function"):
@@ -48,21 +61,46 @@ def read_transcript(messages: Any) -> Transcript:
         raise InvalidCall("The last message must be the user's.")
     if len(instructions := _joined(system)) > MAX_INSTRUCTIONS:
         raise InvalidCall(f"The system prompt has more than {MAX_INSTRUCTIONS} characters.")
+    if len(others) > MAX_FILES:
+        raise InvalidCall(f"A message takes at most {MAX_FILES} files.")
     # A message that got no answer may have been stopped on purpose, so only the last is acted on.
-    history = [(_joined(asks) or "...", _joined(answers) or "...") for asks, answers in earlier]
-    history += [(_joined(asked[:-1]), "...")] if asked[:-1] else []
-    return Transcript(asked[-1], _newest(history), instructions)
+    history = [exchange(_joined(asks), _joined(answers)) for asks, answers in earlier]
+    history += [exchange(_joined(asked[:-1]), "")] if asked[:-1] else []
+    return Transcript(asked[-1], [*map(_file, others)], _newest(history), instructions)
 
 
-def _text(content: Any) -> str:
+def exchange(asked: str, answered: str) -> tuple[str, str]:
+    """Some model servers refuse an empty message."""
+    return asked.strip() or "...", answered.strip() or "..."
+
+
+def _parts(content: Any) -> list[dict[str, Any]]:
     if content is None or isinstance(content, str):
-        return (content or "").strip()
+        return [{"type": "text", "text": content or ""}]
     if not isinstance(content, list) or not all(isinstance(part, dict) for part in content):
         raise InvalidCall("A message's 'content' must be text, or a list of parts.")
-    for part in content:
-        if part.get("type") != "text" or not isinstance(part.get("text"), str):
+    return content
+
+
+def _is_text(part: dict[str, Any]) -> bool:
+    return part.get("type") == "text" and isinstance(part.get("text"), str)
+
+
+def _file(part: dict[str, Any]) -> File:
+    match part:
+        case {"image_url": {"url": str(url)} | str(url)}:
+            name = "image"
+        case {"file": {"file_data": str(url)} as about}:
+            name = str(about.get("filename", "file"))
+        case _:
             raise InvalidCall(f"A part of the type {str(part.get('type'))[:40]!r} cannot be read.")
-    return _joined([part["text"] for part in content])
+    head, _, data = url.partition(";base64,")
+    if not head.startswith("data:"):
+        raise InvalidCall("Send the file itself, as a base64 'data:' URL. No address is fetched.")
+    try:
+        return File(base64.b64decode(data), name, head.removeprefix("data:"))
+    except ValueError:
+        raise InvalidCall("A file's data is not valid base64.") from None
 
 
 def _joined(texts: list[str]) -> str:

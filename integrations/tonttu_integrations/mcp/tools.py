@@ -11,17 +11,16 @@ import voluptuous as vol
 from mcp import types
 
 from tonttu.dialog.tools import MAX_NAME_LENGTH
-from tonttu.integration import Action, ActionError, Call, Response, Risk, Scope, Undo, values
+from tonttu.integration import Action, Call, Response, Risk, Scope, Undo, values
 from tonttu.kernel.codec import encode
 from tonttu.kernel.names import slug
 
+from .results import read_result
 from .schemas import plain_schema
 from .settings import Settings
 
 MAX_TOOLS = 500
 MAX_DESCRIPTION = 1000
-MAX_RESULT = 100_000
-MAX_ERROR = 2000
 
 _HUMP = re.compile("(?<=[a-z0-9])(?=[A-Z])")
 
@@ -90,17 +89,7 @@ class Offers:
 
     async def _run(self, name: str, call: Call) -> dict[str, Any]:
         result = await self._call_tool(name, call.data)
-        text = "\n".join(map(_as_text, result.content))
-        if result.is_error:
-            raise ActionError(f"{call.action.name} failed: {text[:MAX_ERROR] or 'no reason given'}")
-        if len(text) > MAX_RESULT:
-            text = f"{text[:MAX_RESULT]}... (cut short)"
-        data = result.structured_content
-        if data is None:
-            return {"text": text}
-        if len(encode(data).decode()) > MAX_RESULT:
-            return {"text": f"{text}\n[The structured result is too large.]".lstrip()}
-        return {"text": text, "data": data}
+        return await read_result(self._scope, call, result)
 
 
 def _arguments(schema: dict[str, Any]) -> Callable[[Any], dict[str, Any]]:
@@ -118,15 +107,3 @@ def _arguments(schema: dict[str, Any]) -> Callable[[Any], dict[str, Any]]:
         return data
 
     return validate
-
-
-def _as_text(part: types.ContentBlock) -> str:
-    if isinstance(part, types.TextContent):
-        return part.text
-    if isinstance(part, types.ResourceLink):
-        return f"[{part.name}: {part.uri}]"
-    if not isinstance(part, types.EmbeddedResource):
-        return f"[{part.mime_type}, left out]"
-    if isinstance(part.resource, types.TextResourceContents):
-        return part.resource.text
-    return f"[{part.resource.uri}, left out]"
