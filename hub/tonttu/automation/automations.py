@@ -149,9 +149,9 @@ class Automation(Rule):
 
     def _fired(self, firing: Firing) -> Awaitable[str | None]:
         # In a task, so that a run that never waits has ended before the next is considered.
-        return _Reply(self.scope.start(self._run(firing)))
+        return _Reply(self.scope.start(self.respond(firing)))
 
-    async def _run(self, firing: Firing) -> Run | None:
+    async def respond(self, firing: Firing) -> Run | None:
         if firing.held:  # the end of a `for:` is stored first, so that it cannot fire twice
             await self.runner.journal.flush()
         if not self.is_on:

@@ -1,6 +1,7 @@
 """What one automation or script has stored: its waiting runs, and what its triggers remember."""
 
 import contextlib
+from collections.abc import Container
 from typing import Any
 
 from tonttu.automation.triggers import Memo
@@ -10,6 +11,16 @@ from tonttu.kernel.scope import Scope
 COLLECTION = "waiting"
 TRIGGERS = "triggers"
 """The entry that is not a run."""
+
+
+def drop_others(scope: Scope, owners: Container[str]) -> set[str]:
+    """Remove the entries of all but `owners`, and say whose they were."""
+    store, dropped = scope.store(COLLECTION), set()
+    for key, entry in store.items():
+        if entry["owner"] not in owners:
+            store.remove(key)
+            dropped.add(entry["owner"])
+    return dropped
 
 
 class Journal:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from tonttu.automation.journal import TRIGGERS
+from tonttu.automation.journal import TRIGGERS, drop_others
 from tonttu.automation.mentions import Mentions
 from tonttu.automation.program import Mode, Program
 from tonttu.automation.run import Run
@@ -14,6 +14,7 @@ from tonttu.kernel.actions import Risk
 from tonttu.kernel.caller import Caller
 from tonttu.kernel.clock import Undo
 from tonttu.kernel.codec import utc
+from tonttu.kernel.core import STARTED
 from tonttu.kernel.entity import Entity
 from tonttu.kernel.scope import Scope
 
@@ -112,3 +113,16 @@ class Rule(Item):
 
 def rules(scope: Scope) -> list[Rule]:
     return [item for item in scope.find_all(Item) if isinstance(item, Rule)]
+
+
+def sweep_after_reloads(scope: Scope) -> None:
+    """For the scope that a domain's rules share. A rule that is only rejected keeps its runs."""
+
+    def sweep(_: object = None) -> None:
+        present = {item.scope.id for item in scope.find_all(Item) if item.domain == scope.domain}
+        for gone in drop_others(scope, present):
+            message = f"The {scope.domain} '{gone}' is gone, so what it was waiting for is dropped."
+            scope.notice(f"gone:{gone}", message)
+
+    scope.listen(STARTED, sweep)
+    scope.listen("core_config_updated", sweep)

@@ -21,17 +21,17 @@ _ENDINGS = {
 
 
 def tell(answer: Json, home: Home) -> str:
-    since = _time(answer["last_changed"], home)
+    since = time_text(answer["last_changed"], home)
     lines = [f"{answer['entity_id']} is {answer['state']}, since {since}."]
     lines += _chain(answer["causes"], home)
     if answer["update_causes"]:
-        lines.append(f"Its attributes changed at {_time(answer['last_updated'], home)}.")
+        lines.append(f"Its attributes changed at {time_text(answer['last_updated'], home)}.")
         lines += _chain(answer["update_causes"], home)
     if answer["runs"]:
         is_own = answer["runs"][0]["name"] == answer["entity_id"]
         lines.append("Its latest runs:" if is_own else "Since then:")
     for span in answer["runs"]:
-        lines.append(f"  At {_time(span['start'], home)} {_headline(span)}")
+        lines.append(f"  At {time_text(span['start'], home)} {_headline(span)}")
         lines += _notes(span)
     return printable(lines)
 
@@ -41,7 +41,7 @@ def printable(lines: list[str]) -> str:
     return "\n".join("".join(one if one.isprintable() else " " for one in line) for line in lines)
 
 
-def _time(timestamp: float, home: Home) -> str:
+def time_text(timestamp: float, home: Home) -> str:
     return f"{home.local(timestamp):%Y-%m-%d %H:%M:%S}"
 
 
@@ -71,15 +71,16 @@ def _headline(span: Json) -> str:
     if kind not in _RULES:
         return f"of the {kind} {name}"
     headline = f"{name} {_ENDINGS.get(data.get('outcome'), 'was not started')}"
-    trigger = data["trigger"] or {}
-    if "description" in trigger:
-        headline += f", set off by {trigger['description']}"
-    if "to" in trigger:
-        headline += f" ({trigger.get('from', 'new')} → {trigger['to']})"
+    headline += trigger_text(data["trigger"] or {})
     if data.get("resumed"):
         headline += ", before a restart"
     reason = span["error"] or data.get("reason")
     return f"{headline}: {reason}" if reason else headline
+
+
+def trigger_text(trigger: Json) -> str:
+    text = f", set off by {trigger['description']}" if "description" in trigger else ""
+    return f"{text} ({trigger.get('from', 'new')} → {trigger['to']})" if "to" in trigger else text
 
 
 def _notes(span: Json) -> Iterator[str]:

@@ -45,6 +45,13 @@ class Files:
         """
         return self._load(path, asked_at or Origin(path, 1), foreign).node
 
+    def load_text(self, text: str, path: Path) -> Any:
+        """As `load`, for content that is not on the disk but stands for the file at `path`."""
+        try:
+            return parse(text.encode(errors="replace"), path, self._tag).node
+        except Unreadable as error:
+            return self._broken(error.problem).node
+
     def _broken(self, problem: Problem) -> Parsed:
         self.report(problem)
         return Parsed(Broken(problem))

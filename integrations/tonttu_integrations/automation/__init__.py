@@ -8,11 +8,12 @@ import voluptuous as vol
 from tonttu.automation import blueprints
 from tonttu.automation.automations import Automation, AutomationConfig, automation, identity
 from tonttu.automation.mentions import Proofreader
-from tonttu.automation.rule import Item
+from tonttu.automation.rule import Item, sweep_after_reloads
 from tonttu.integration import Risk, Scope, entity_action, values
 
 from .commands import commands
 from .explaining import why_api
+from .rehearsing import rehearsal_api
 from .traces import trace_commands
 
 SCHEMA = automation
@@ -55,7 +56,8 @@ class Rejected(Item):
 async def setup_shared(scope: Scope) -> None:
     for action in ACTIONS:
         scope.add_action(action)
-    for offer in (*commands(scope), *trace_commands(scope), *why_api(scope)):
+    sweep_after_reloads(scope)
+    for offer in (*commands(scope), *trace_commands(scope), *why_api(scope), *rehearsal_api(scope)):
         scope.provide(type(offer), offer)
     scope.when_running(Proofreader(scope).begin)
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from tonttu.automation import blueprints
-from tonttu.automation.rule import Item
+from tonttu.automation.rule import Item, sweep_after_reloads
 from tonttu.automation.scripts import ACTIONS, Script, ScriptConfig, script
 from tonttu.integration import Scope
 
@@ -20,6 +20,7 @@ class Rejected(Item):
 async def setup_shared(scope: Scope) -> None:
     for action in ACTIONS:
         scope.add_action(action)
+    sweep_after_reloads(scope)
 
 
 async def setup(scope: Scope, config: ScriptConfig) -> None:

@@ -34,6 +34,7 @@ from tonttu.config.validation import Validator
 from tonttu.kernel.clock import Undo
 from tonttu.kernel.core import STARTING, Phase
 from tonttu.kernel.errors import TonttuError
+from tonttu.kernel.events import STATE_CHANGED
 from tonttu.kernel.explain import Fields
 from tonttu.kernel.scope import Scope
 
@@ -136,7 +137,11 @@ def _group(node: Any) -> tuple[Trigger, ...]:
     arm = lookup(_KINDS, node, key, "trigger")(without(node, [key, *_COMMON_FIELDS]))
     platform = str(node[key])
     source = Source(common.get("alias", platform), origin_of(node))
-    replayable = platform in _BY_STATES_AND_TIME or devices.is_about_an_entity(node)
+    replayable = (
+        platform in _BY_STATES_AND_TIME
+        or devices.is_about_an_entity(node)
+        or node.get("event_type") == STATE_CHANGED
+    )
     return (Trigger(platform, arm, source, replayable, **common),)
 
 

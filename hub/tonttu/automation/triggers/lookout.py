@@ -85,6 +85,7 @@ class Lookout:
         self._unwatch: Undo | None = None
         self.on_all_back: Callable[[], object] | None = None
         self._kept: dict[str, Any] = memo.data.get(key) or {"holds": {}, "seen": {}}
+        self._down_since: float | None = self._kept.get("since")
         self._holds = {name: _Hold(*thaw(hold)) for name, hold in self._kept["holds"].items()}
         rested_on = [state for hold in self._holds.values() for state in hold.about]
         remembered = (*rested_on, *map(thaw, self._kept["seen"].values()))
@@ -92,6 +93,7 @@ class Lookout:
 
     def begin(self) -> None:
         """Take up what was remembered, once the trigger is armed."""
+        self._down_since = None
         for name, hold in self._holds.items():
             hold.cancel = self.scope.call_at(hold.deadline, partial(self._expire, name))
         for entity_id in list(self.away):
@@ -107,6 +109,14 @@ class Lookout:
         cause = current_span.get()
         caller = caller or (cause.caller if cause else None)
         return self._deliver(Firing({"trigger": facts}, cause, caller))
+
+    def time_seen(self) -> float:
+        """From when to look for a time of day. For a wait, one counts that passed in a restart."""
+        now = self.scope.clock.now()
+        if self._memo.watchful:
+            self._kept["since"] = self._down_since or now
+            self._save()
+        return self._down_since or now
 
     # States
 

@@ -28,20 +28,20 @@ def recur(lookout: Lookout, next_time: NextTime, fire: Callable[[], object]) -> 
     """If the clock jumps over occurrences, it fires once, provided that one is still in grace."""
     scope = lookout.scope.child()
 
-    def arm(after: float) -> None:
-        if (when := next_time(after)) is not None:
+    def arm() -> None:
+        if (when := next_time(lookout.time_seen())) is not None:
             scope.call_at(when, partial(due, when))
 
     def due(when: float) -> None:
         now = scope.clock.now()
-        arm(now)
+        arm()
         recent = when if now - when <= GRACE_SECONDS else next_time(now - GRACE_SECONDS)
         if recent is not None and recent <= now:
             fire()
         else:
-            lookout.report(f"did not fire: the clock jumped {lateness(now - when)} past its time.")
+            lookout.report(f"did not fire: by the hub's clock it is {lateness(now - when)} late.")
 
-    arm(scope.clock.now())
+    arm()
     return scope.close
 
 
@@ -118,9 +118,20 @@ def _time_pattern(config: Config, lookout: Lookout) -> None:
     scope = lookout.scope
     minutes = config.get("minutes", "0" if "hours" in config else "*")
     cron = f"{config.get('seconds', '0')} {minutes} {config.get('hours', '*')} * * *"
+
+    def all_day(after: float) -> float:
+        return next(CronSim(cron, local(scope, after))).timestamp()
+
+    def in_one_hour(after: float) -> float:
+        """As for `time`, an hour that comes twice counts once, and a skipped one comes late."""
+        an_hour_on = local(scope, after - 3600) + timedelta(hours=1)
+        wall = min(one.replace(tzinfo=None) for one in (local(scope, after), an_hour_on))
+        times = (scope.home.local(one.replace(fold=0)).timestamp() for one in CronSim(cron, wall))
+        return next(when for when in times if when > after)
+
     recur(
         lookout,
-        lambda after: next(CronSim(cron, local(scope, after))).timestamp(),
+        in_one_hour if config.get("hours", "*").isdigit() else all_day,
         lambda: lookout.fire({"now": local(scope), "description": "time pattern"}),
     )
 
