@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 from dataclasses import replace
 
 import pytest
@@ -41,6 +42,29 @@ async def test_who_may_do_what(hub, caller, risk, refusal):
     else:
         await hub.call("test.act", by=caller)
     assert len(calls) == (refusal is None)
+
+
+MODEL = OWNER.through_model()
+
+
+@pytest.mark.parametrize(
+    ("caller", "runs"),
+    [
+        (OWNER, True),
+        (MODEL, False),
+        (OWNER.set_off_by(OWNER.set_off_by(MODEL)), False),
+        (OWNER.set_off_by(MODEL).set_off_by(OWNER), False),
+        (MODEL.approved_by(OWNER), True),
+        (MODEL.approved_by(OWNER).through_model(), False),
+        (MODEL.approved_by(OWNER).set_off_by(CHILD), False),
+    ],
+)
+async def test_an_action_can_want_every_use_by_a_model_confirmed(hub, caller, runs):
+    calls = []
+    hub.scope.add_action(Action("test.act", calls.append, confirm=True))
+    with contextlib.nullcontext() if runs else pytest.raises(NeedsApproval):
+        await hub.call("test.act", by=Caller.from_dict(caller.as_dict()))
+    assert len(calls) == runs
 
 
 async def test_an_undeclared_risk_is_dangerous(hub):

@@ -36,7 +36,7 @@ def as_tool(action: Action) -> Tool:
 
 def is_hidden(scope: Scope, catalogue: Catalogue, action: Action) -> bool:
     """A script is also an entity of the same name, and is hidden with it."""
-    return action.name in scope.states and action.name not in catalogue
+    return action.in_person or (action.name in scope.states and action.name not in catalogue)
 
 
 @dataclass(frozen=True, slots=True)

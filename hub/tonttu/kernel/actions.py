@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import voluptuous as vol
 
@@ -132,6 +132,12 @@ class Action:
     deadline: float | None = DEADLINE_SECONDS
     outside_text: bool = False
     """Its result can hold what a stranger wrote, such as a web page or a document."""
+    confirm: bool = False
+    """A model's use of it always waits for approval, also when it acts for the owner."""
+    preview: Callable[[Call], Awaitable[str]] | None = None
+    """What the approver reads in place of the fields. If it raises, nobody is asked."""
+    in_person: bool = False
+    """It gives an adult's own word, so no model can use it, and no approval stands in."""
 
 
 def entity_action(
@@ -175,8 +181,22 @@ def authorise(call: Call) -> None:
     caller, name = call.caller, call.action.name
     if caller.role < call.action.role:
         raise Denied(f"The role '{caller.role}' may not use {name}.")
+    if call.action.in_person and not caller.may_approve:
+        raise Denied(f"Only an adult in person may use {name}.")
     if not caller.may_endanger and call.risk is Risk.DANGEROUS:
         raise NeedsApproval(f"{name} is dangerous here, and needs an adult's approval.")
+    if call.action.confirm and not caller.is_deliberate:
+        raise NeedsApproval(f"{name} needs an adult's approval.")
+
+
+class Warden(Protocol):
+    """Hears what `authorise` decides. Without one, what needs approval is simply refused."""
+
+    async def ask(self, call: Call, data: Mapping[str, Any]) -> str:
+        """Store a request for approval, and return its id."""
+
+    def witness(self, call: Call, data: Mapping[str, Any], allowed: bool) -> None:
+        """Called before the action runs."""
 
 
 class Actions:
@@ -186,6 +206,7 @@ class Actions:
         self.get = self._actions.get
         self.wait_for_loading: Callable[[], Awaitable[None]] | None = None
         """Awaited before an action is called unknown, for it may be about to appear."""
+        self.warden: Warden | None = None
 
     def __iter__(self) -> Iterator[Action]:
         return iter(list(self._actions.values()))
@@ -241,7 +262,12 @@ class Actions:
             await self.wait_for_loading()
         with self._kernel.spans.open("action", name, caller, data=data) as span:
             call = self.prepare(name, data, caller, wants_response)
-            authorise(call)
+            await self.admit(call, data)
+            if self.warden:
+                self.warden.witness(call, data, allowed=True)
+            if call.action.outside_text:  # already now, for an error can quote a stranger too
+                for one in self._kernel.spans.lineage(span):
+                    one.outside_text = True
             if self._kernel.events.is_heard("call_service"):
                 self._announce("call_service", name, service_data=self._kernel.spans.redact(data))
             own, proxies = _divide(call)
@@ -254,6 +280,17 @@ class Actions:
                 return None
             span.data["result"] = result
             return result
+
+    async def admit(self, call: Call, data: Mapping[str, Any]) -> None:
+        """Return if the call may run. If it needs approval, ask for that, and then raise."""
+        try:
+            authorise(call)
+        except Denied as refusal:
+            if self.warden and isinstance(refusal, NeedsApproval):
+                refusal.request_id = await self.warden.ask(call, data)
+            elif self.warden:
+                self.warden.witness(call, data, allowed=False)
+            raise
 
     async def _within_deadline(self, action: Action, work: Awaitable[Any]) -> Any:
         try:

@@ -39,22 +39,54 @@ class Caller:
     """For a rule, the least trusted of those who set it off."""
     outside_text: bool = False
     """A model acts for this caller, and has read text that a stranger could have written."""
+    by_model: bool = False
+    """A model chose this call."""
+    approver: Caller | None = None
+    """Who allowed this call, and with it the steps that it is made of."""
 
     @property
     def may_endanger(self) -> bool:
-        """Whether a dangerous action runs without anyone's approval."""
+        """Whether a dangerous action runs without anyone's further approval."""
         if self.instigator is not None and not self.instigator.may_endanger:
             return False
-        return self.role >= Role.ADULT and not self.outside_text
+        return self.approver is not None or (self.role >= Role.ADULT and not self.outside_text)
+
+    @property
+    def is_deliberate(self) -> bool:
+        """An adult chose this very thing, and no model stands in between."""
+        if self.instigator is not None and not self.instigator.is_deliberate:
+            return False
+        return self.may_endanger and not self.by_model
+
+    @property
+    def may_approve(self) -> bool:
+        """One approval never grants the next."""
+        return self.is_deliberate and self.approver is None and self.origin.approver is None
+
+    @property
+    def origin(self) -> Caller:
+        """Whose doing it is: for a rule, whoever set it off."""
+        return self.instigator or self
 
     def set_off_by(self, other: Caller | None) -> Caller:
         """This caller, acting because of what `other` did. Distrust survives any chain of rules."""
         if other is None or (self.instigator and not self.instigator.may_endanger):
             return self
-        origin = other.instigator
-        if origin is None or (origin.may_endanger and not other.may_endanger):
-            origin = replace(other, instigator=None)
-        return replace(self, instigator=origin)
+        involved = filter(
+            None, (other.instigator, replace(other, instigator=None), self.instigator)
+        )
+        least = min(involved, key=lambda one: (one.may_endanger, one.is_deliberate))
+        return replace(self, instigator=least)
+
+    def approved_by(self, approver: Caller) -> Caller:
+        """For the one call that was approved. Without its approver it is distrusted again."""
+        role = min(self.role, approver.role)
+        return Caller(role, self.channel, self.person, self.audience, None, True, False, approver)
+
+    def through_model(self) -> Caller:
+        """For a model's tool calls. No approval covers them, and a group's talk is outside text."""
+        outside_text = self.outside_text or self.audience is Audience.GROUP
+        return replace(self, by_model=True, approver=None, outside_text=outside_text)
 
     def as_dict(self) -> dict[str, object]:
         return {
@@ -64,6 +96,8 @@ class Caller:
             "audience": self.audience,
             "instigator": self.instigator and self.instigator.as_dict(),
             "outside_text": self.outside_text,
+            "by_model": self.by_model,
+            "approver": self.approver and self.approver.as_dict(),
         }
 
     @classmethod
@@ -76,4 +110,6 @@ class Caller:
             Audience(fields["audience"]),
             fields["instigator"] and cls.from_dict(fields["instigator"]),
             fields["outside_text"],
+            fields.get("by_model", False),
+            cls.from_dict(fields["approver"]) if fields.get("approver") else None,
         )

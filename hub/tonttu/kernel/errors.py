@@ -48,3 +48,6 @@ class Denied(ActionError):
 
 class NeedsApproval(Denied):
     """The action is dangerous, and the caller may not do it on their own word."""
+
+    request_id: str | None = None
+    """The request that now waits for an adult, if one could be made."""

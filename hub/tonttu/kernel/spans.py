@@ -40,6 +40,7 @@ class Span:
         "id",
         "kind",
         "name",
+        "outside_text",
         "parent_id",
         "start",
         "trace_id",
@@ -62,6 +63,8 @@ class Span:
             parent.context if parent and parent.caller is caller else self._new_context(parent)
         )
         """Home Assistant's `context`: one for all that a caller does in one go."""
+        self.outside_text: bool = parent.outside_text if parent else False
+        """A stranger's text has come into this work, however deep down it was fetched."""
         self.start = clock.now()
         self.end: float | None = None
         self.error: str | None = None

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = sa.MetaData()
 
@@ -29,6 +29,14 @@ credentials = sa.Table(
     sa.Column("digest", sa.Text, nullable=False, unique=True),
     sa.Column("created", sa.Double, nullable=False),
     sa.Column("expires", sa.Double),
+)
+
+audit = sa.Table(
+    "audit",
+    metadata,
+    sa.Column("id", _ROW_ID, primary_key=True),
+    sa.Column("time", sa.Double, nullable=False),
+    sa.Column("entry", sa.LargeBinary, nullable=False),
 )
 
 history_entities = sa.Table(

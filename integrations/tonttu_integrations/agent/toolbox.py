@@ -86,10 +86,11 @@ class Toolbox:
         if action is None:
             raise InvalidCall(f"There is no tool {name[:80]}.{did_you_mean(name, self._actions)}")
         # Distrusted, so that no script or rule that this call sets off does anything dangerous.
-        caller = replace(self._turn.caller, outside_text=True)
+        caller = replace(self._turn.caller.through_model(), outside_text=True)
         aimed = aim(self._scope, self._turn.catalogue, action, arguments, caller)
         call, data = aimed.call, aimed.data
-        if call.risk is Risk.DANGEROUS and self._turn.request.caller.may_endanger:
+        needs_word = call.risk is Risk.DANGEROUS or action.confirm
+        if needs_word and self._turn.request.caller.may_endanger:
             raise Unconfirmed(action.name, data, aimed.entity_ids)
         result = await self._scope.actions.call(action.name, data, caller, call.wants_response)
         self.touched |= dict.fromkeys(aimed.entity_ids)
