@@ -67,8 +67,10 @@ def test_a_pdf_gives_its_pages(password):
     assert read(content) == "## Page 1 of 3\nOne\n\n## Page 3 of 3\nThree\n\n"
 
 
-def test_what_cannot_be_read_says_why():
+def test_what_cannot_be_read_says_why(monkeypatch):
+    monkeypatch.setattr("tonttu.reading.formats.MAX_UNPACKED_BYTES", 1 << 20)
     for content, cause in (
+        (docx(" " * (1 << 20)), "Unpacked, this file is over 1 MiB"),
         (pdf("One", password="sesame"), "has a password"),
         (pdf(""), "may be a scan"),
         (b"", "holds no text"),

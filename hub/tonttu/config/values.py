@@ -4,6 +4,7 @@ import datetime as dt
 import math
 import re
 from collections.abc import Callable, Iterable
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
@@ -58,6 +59,13 @@ def string_up_to(longest: int) -> Callable[[Any], str]:
         return result
 
     return validate
+
+
+@described(type="string")
+def not_blank(value: Any) -> str:
+    if not (text := string(value).strip()):
+        raise vol.Invalid("cannot be empty")
+    return text
 
 
 def or_none(validator: Validator) -> Validator:
@@ -265,6 +273,13 @@ def url(value: Any) -> str:
     except ValueError:
         pass
     raise vol.Invalid("expected an address that starts with http:// or https://")
+
+
+def network(value: Any) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(string(value).strip(), strict=False)
+    except ValueError:
+        raise vol.Invalid("expected an IP address, or a network such as 192.168.1.0/24") from None
 
 
 def api_key(value: Any) -> str:

@@ -13,6 +13,8 @@ from urllib.parse import urljoin
 if TYPE_CHECKING:
     from bs4 import Tag
 
+MAX_UNPACKED_BYTES = 200 << 20
+
 _HTML = ("text/html", "application/xhtml+xml")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _KINDS = "Web pages, text, docx, xlsx and pdf can be read."
@@ -32,7 +34,10 @@ def pieces_of(
     if content.startswith(b"%PDF-"):
         return _pdf(content)
     if content.startswith(b"PK\x03\x04"):
-        names = zipfile.ZipFile(io.BytesIO(content)).namelist()
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if sum(one.file_size for one in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise Unreadable(f"Unpacked, this file is over {MAX_UNPACKED_BYTES >> 20} MiB.")
+        names = archive.namelist()
         if any(name.startswith("word/") for name in names):
             return [_docx(content)]
         if "xl/workbook.xml" in names:

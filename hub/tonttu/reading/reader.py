@@ -12,7 +12,6 @@ from tonttu.config import values
 from tonttu.kernel.errors import ActionError, NotReady
 from tonttu.kernel.process import ChildProcess
 
-MAX_FILE_BYTES = 20 << 20
 DEADLINE_SECONDS = 60.0
 """For an action that reads. It also bounds the wait for a turn."""
 READERS_AT_ONCE = 2
@@ -42,8 +41,6 @@ class Reader:
 
     async def read(self, file: File, start: int = 0, find: str = "") -> dict[str, Any]:
         """`text`, and `next_start` unless that is the end. Raises `ActionError`."""
-        if len(file.content) > MAX_FILE_BYTES:
-            raise ActionError(f"The file is over {MAX_FILE_BYTES >> 20} MiB.")
         try:
             async with self._turns:
                 answer = await self._ask(file, {"start": start, "find": find})

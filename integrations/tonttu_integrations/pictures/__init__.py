@@ -9,12 +9,11 @@ import voluptuous as vol
 from aiohttp import web
 
 from tonttu.domains._base import command
-from tonttu.domains._picture import Picture, Pictured
+from tonttu.domains._picture import Pictured
 from tonttu.integration import ActionError, Caller, InvalidCall, NotReady, Role, Scope, values
 from tonttu.kernel.errors import NotFound
 from tonttu.ports.web import Route
 
-FETCH_SECONDS = 10.0
 VIEWERS = {"camera": Role.ADULT, "image": Role.CHILD}
 FOLDERS = ("media", "www")
 SUFFIXES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp")
@@ -39,17 +38,6 @@ async def setup(scope: Scope, _: object) -> None:
         )
 
 
-async def _fetch(scope: Scope, entity: Pictured) -> Picture:
-    try:
-        async with scope.clock.timeout(FETCH_SECONDS):
-            picture = await entity.fetch_picture()
-    except TimeoutError:
-        raise ActionError(f"{entity.entity_id} sent no picture in {FETCH_SECONDS:g} s.") from None
-    if picture is None:
-        raise ActionError(f"{entity.entity_id} has no picture yet.")
-    return picture
-
-
 async def _serve(scope: Scope, domain: str, request: web.Request, _: Caller) -> web.Response:
     entity_id = request.match_info["entity_id"]
     entity = scope.entities.get(entity_id)
@@ -58,7 +46,7 @@ async def _serve(scope: Scope, domain: str, request: web.Request, _: Caller) -> 
     if not entity.available:
         raise NotReady(f"{entity_id} is unavailable.")
     try:
-        picture = await _fetch(scope, entity)
+        picture = await entity.still()
     except ActionError as error:
         raise NotReady(error.message, error.cure) from None
     claimed = _IMAGE_TYPE.match(picture.content_type)
@@ -69,7 +57,7 @@ async def _serve(scope: Scope, domain: str, request: web.Request, _: Caller) -> 
 async def _save(scope: Scope, entity: Pictured, filename: str) -> None:
     try:
         path = await asyncio.to_thread(_locate, scope.home.config_dir, filename)
-        picture = await _fetch(scope, entity)
+        picture = await entity.still()
         await asyncio.to_thread(_write, path, picture.content)
     except (OSError, ValueError) as error:
         raise ActionError(f"Cannot save the picture: {error}.") from None

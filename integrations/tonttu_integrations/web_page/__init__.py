@@ -1,16 +1,13 @@
 """Reads a page, or a document, at a public address."""
 
-from ipaddress import ip_network
 from typing import Any
 
 import voluptuous as vol
 
 from tonttu.integration import Action, Call, Fields, Response, Risk, Scope, values
 from tonttu.net.download import NotPublic, download
-from tonttu.net.guard import Network
 from tonttu.reading.reader import (
     DEADLINE_SECONDS,
-    MAX_FILE_BYTES,
     PLACE_FIELDS,
     PORTION_SETTING,
     File,
@@ -18,19 +15,13 @@ from tonttu.reading.reader import (
 )
 
 DOWNLOAD_SECONDS = 30.0
+MAX_PAGE_BYTES = 20 << 20
 MAX_URL_CHARACTERS = 2000
-
-
-def _network(value: Any) -> Network:
-    try:
-        return ip_network(values.string(value).strip(), strict=False)
-    except ValueError:
-        raise vol.Invalid("expected an IP address, or a network such as 192.168.1.0/24") from None
 
 
 SCHEMA = Fields(
     {
-        vol.Optional("allow", default=list): values.list_of(_network),
+        vol.Optional("allow", default=list): values.list_of(values.network),
         vol.Optional("role", default="adult"): values.role,
         **PORTION_SETTING,
     }
@@ -50,7 +41,7 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
         place = dict(call.data)
         url = place.pop("url")
         try:
-            page = await download(url, MAX_FILE_BYTES, DOWNLOAD_SECONDS, public_or=config["allow"])
+            page = await download(url, MAX_PAGE_BYTES, DOWNLOAD_SECONDS, public_or=config["allow"])
         except NotPublic as error:
             cure = "The owner can list it under 'allow' in web_page."
             raise NotPublic(error.message, cure) from None

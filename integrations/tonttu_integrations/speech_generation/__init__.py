@@ -1,0 +1,94 @@
+"""A recording of a text, in the hub's own voice or by `/audio/speech`, kept as an attachment."""
+
+import io
+import wave
+from collections.abc import AsyncIterator
+from typing import Any
+
+import voluptuous as vol
+
+from tonttu.config.nodes import plain
+from tonttu.integration import (
+    Action,
+    ActionError,
+    Call,
+    Fields,
+    InvalidCall,
+    Response,
+    Risk,
+    Scope,
+    values,
+)
+from tonttu.net.generator import GENERATION_SECONDS, Generator
+from tonttu.ports.attachments import MAX_BYTES, Attachments
+from tonttu.ports.speech import Sound
+from tonttu.voice.speaking import Speech
+
+MAX_CHARACTERS = 4000
+
+_SERVER = Fields(
+    {
+        vol.Required("base_url"): values.url,
+        vol.Required("model"): values.string,
+        vol.Required("voice"): values.string,
+        "api_key": values.api_key,
+        "extra_body": vol.All(plain, dict),
+    }
+)
+SCHEMA = Fields({"server": _SERVER, vol.Optional("role", default="adult"): values.role})
+_RECORD = Fields(
+    {vol.Required("text"): vol.All(values.string_up_to(MAX_CHARACTERS), values.not_blank)}
+)
+
+
+async def setup(scope: Scope, config: dict[str, Any]) -> None:
+    attachments = scope.require(Attachments)
+
+    async def record(call: Call) -> dict[str, Any]:
+        if "server" in config:
+            mp3 = await _by_server(config["server"], call.data["text"])
+            stored = await attachments.add(mp3, "speech.mp3", "audio/mpeg", call.caller)
+        else:
+            wav = await _in_own_voice(scope, call.data["text"])
+            stored = await attachments.add(wav, "speech.wav", "audio/wav", call.caller)
+        return {"attachment": stored.as_dict()}
+
+    scope.add_action(
+        Action(
+            "speech_generation.record_audio",
+            record,
+            _RECORD,
+            Risk.WRITE,
+            "Make an audio file (a recording, a voice message) of a text. It plays nothing.",
+            response=Response.ONLY,
+            role=config["role"],
+            deadline=GENERATION_SECONDS,
+        )
+    )
+
+
+async def _by_server(server: dict[str, Any], text: str) -> bytes:
+    request = {"input": text, "voice": server["voice"], "response_format": "mp3"}
+    answer = await Generator.at("audio/speech", server).generate(request, MAX_BYTES)
+    is_sound = answer.content_type.startswith(("audio/", "application/octet-stream"))
+    if not (is_sound and answer.content):
+        raise ActionError(f"The answer from {answer.url.host} holds no sound.")
+    return answer.content
+
+
+async def _in_own_voice(scope: Scope, text: str) -> bytes:
+    async def whole() -> AsyncIterator[str]:
+        yield text
+
+    pcm, last = bytearray(), Sound(b"")
+    async with Speech(scope, whole(), scope.home.language) as speech:
+        async for last in speech:
+            pcm += last.pcm
+            if len(pcm) > MAX_BYTES:
+                raise InvalidCall(f"The sound is over {MAX_BYTES >> 20} MiB.", "Split the text.")
+    if not pcm:
+        raise InvalidCall("The text has no words to speak.")
+    with wave.open(file := io.BytesIO(), "wb") as wav:
+        wav.setparams((last.channels, last.width, last.rate, 0, "NONE", ""))
+        wav.writeframes(pcm)
+    return file.getvalue()

@@ -1,0 +1,5 @@
+name: Speech generation
+description: Makes an audio file from a text.
+status: false
+steady: true
+requires: [Attachments]

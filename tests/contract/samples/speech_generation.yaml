@@ -1,0 +1,1 @@
+speech_generation:
