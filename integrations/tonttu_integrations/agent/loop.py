@@ -6,7 +6,7 @@ from functools import partial
 from tonttu.dialog.personas import check_persona
 from tonttu.dialog.questions import confirm
 from tonttu.dialog.turn import Ending, Turn
-from tonttu.integration import ActionError, InvalidCall, Scope
+from tonttu.integration import InvalidCall, Scope, TonttuError
 from tonttu.kernel.codec import encode
 from tonttu.kernel.errors import NeedsApproval
 from tonttu.ports.chat import Message, ModelError, Models, Purpose, ToolCall
@@ -68,7 +68,7 @@ class ToolLoop:
 
     async def _run(
         self, turn: Turn, toolbox: Toolbox, call: ToolCall
-    ) -> tuple[str, ActionError | None]:
+    ) -> tuple[str, TonttuError | None]:
         """What to tell the model. A refused approval ends the turn: no model gets to reword it."""
         redact = self._scope.spans.redact
         await turn.emit(ToolStarted(call.id, call.name, redact(call.arguments or {})))
@@ -76,7 +76,7 @@ class ToolLoop:
             if call.arguments is None:
                 raise InvalidCall("The arguments are not a whole JSON object.")
             result = redact(await toolbox.run(call.name, call.arguments))
-        except ActionError as error:
+        except TonttuError as error:
             await turn.emit(ToolFinished(call.id, call.name, error=redact(str(error))))
             if isinstance(error, NeedsApproval):
                 raise
@@ -98,7 +98,7 @@ class ToolLoop:
 
     @staticmethod
     async def _conclude(
-        turn: Turn, toolbox: Toolbox, failure: ActionError | None, reply: str
+        turn: Turn, toolbox: Toolbox, failure: TonttuError | None, reply: str
     ) -> Ending:
         """For a model that has no closing words of its own."""
         if failure or not toolbox.deeds:
