@@ -33,7 +33,9 @@ async def test_the_example_home_loads(start_hub):
     assert hub.kernel.registry.areas.named("office").floor_id == "upstairs"
 
 
-@pytest.mark.parametrize("page", ["helpers.md", "glue.md", "mcp.md", "templates.md", "blueprints.md"])
+@pytest.mark.parametrize(
+    "page", ["helpers.md", "glue.md", "mcp.md", "tools.md", "templates.md", "blueprints.md"]
+)
 def test_each_example_is_a_valid_configuration(page, tmp_path):
     secrets = "ntfy_token: tk_1234\nmia_owntracks: correct-horse-battery"
     (tmp_path / "secrets.yaml").write_text(secrets)
