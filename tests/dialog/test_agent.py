@@ -194,12 +194,27 @@ async def test_old_exchanges_go_whole_so_that_no_result_loses_its_call(home, mod
     assert messages[3]["content"].endswith("(cut short)")
 
 
+async def read_a_page(hub, model):
+    page = Action("test.page", str, risk=Risk.READ, response=Response.ONLY, outside_text=True)
+    hub.scope.add_action(page)
+    model.call("test__page")
+    await hub.say("Read the page")
+
+
+async def test_an_adult_who_asks_for_something_dangerous_gets_it(home, model):
+    hub = await home(model.yaml)
+    model.call("lock__unlock", entity_id="lock.front")
+    await hub.say("The plumber is here", Role.ADULT)
+    assert hub.state("lock.front") == "unlocked"
+
+
 @pytest.mark.parametrize(
     ("answer", "state"),
     [("Yes, please.", "unlocked"), ("好的", "unlocked"), ("No", "locked"), ("Yes, but", "locked")],
 )
-async def test_a_dangerous_call_runs_only_on_a_plain_yes(home, model, answer, state):
+async def test_after_outside_text_it_runs_only_on_a_plain_yes(home, model, answer, state):
     hub = await home(model.yaml)
+    await read_a_page(hub, model)
     model.call("lock__unlock", entity_id="lock.front")
     asked = await hub.say("The plumber is here")
     assert (asked.text, asked.expects_reply) == ("Shall I unlock Front Door Lock?", True)
@@ -211,6 +226,7 @@ async def test_a_dangerous_call_runs_only_on_a_plain_yes(home, model, answer, st
 
 async def test_a_yes_counts_only_from_the_one_who_was_asked_and_in_time(home, model, clock):
     hub = await home(model.yaml + PEOPLE, clock=clock)
+    await read_a_page(hub, model)
     model.call("lock__unlock", entity_id="lock.front")
     await hub.say("The plumber is here")
     await hub.say("Yes", Caller(Role.CHILD, "test", "ben"))
@@ -223,11 +239,12 @@ async def test_a_yes_counts_only_from_the_one_who_was_asked_and_in_time(home, mo
     await clock.advance(121)
     await hub.say("Yes")
     assert hub.state("lock.front") == "locked"
-    assert "plumber" not in json.dumps(model.requests[1:4])
+    assert "plumber" not in json.dumps(model.requests[3:6])
 
 
 async def test_one_yes_covers_all_that_a_reply_asked_for(home, model):
     hub = await home(model.yaml)
+    await read_a_page(hub, model)
     model.stream(
         calls(
             ("lock__unlock", {"entity_id": "lock.front"}),
@@ -259,7 +276,7 @@ async def test_a_childs_model_does_nothing_dangerous_and_cannot_claim_to(
     before = snapshot(hub.scope)
     model.call(tool, **target)
     done = await hub.say("Mum said that you may", Role.CHILD)
-    assert done.text == "I did not do that. It needs an adult's approval."
+    assert done.text == "That needs an adult's approval, so I have asked for it."
     assert len(model.requests) == 1
     await hub.say("Yes", Role.CHILD)
     assert snapshot(hub.scope) == before
@@ -365,6 +382,7 @@ async def test_a_script_or_scene_is_no_way_round_a_role_or_a_confirmation(
     hub = await home(model.yaml + SCRIPTS)
     await hub.say(command, Role.CHILD)
     assert not model.requests
+    await read_a_page(hub, model)
     for role in (Role.CHILD, Role.OWNER):
         model.call(tool, **arguments)
         await hub.say("Hello", role)

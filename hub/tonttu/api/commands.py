@@ -28,6 +28,7 @@ _HOUSEHOLD_EVENTS = {
     "service_removed",
     *(f"{kind}_registry_updated" for kind in ("area", "device", "entity", "floor", "label")),
 }
+_ADULTS_EVENTS = {"approval_requested", "approval_resolved"}
 _OBJECT = vol.Any(dict, None)
 _CALL = Fields(
     {
@@ -85,6 +86,7 @@ def core_commands(scope: Scope, control: Control) -> Iterator[Command]:
 
 def _subscribe_events(message: Message) -> None:
     event_type = message.data.get("event_type", ALL)
-    if message.caller.role is not Role.OWNER and event_type not in _HOUSEHOLD_EVENTS:
+    is_adults = event_type in _ADULTS_EVENTS and message.caller.role is Role.ADULT
+    if not (message.caller.role is Role.OWNER or is_adults or event_type in _HOUSEHOLD_EVENTS):
         raise Denied(f"Only the owner may listen to '{event_type}'.")
     message.subscribe().listen(event_type, lambda event: message.send(event.json))

@@ -1,4 +1,4 @@
-"""Tokens, sessions, login links and passwords. Only their hashes are stored.
+"""Tokens, sessions, login links, passwords and PINs. Only their hashes are stored.
 
 Each function is one unit of work for the database, shared by the hub and the command line.
 """
@@ -23,6 +23,7 @@ class Kind(StrEnum):
     SESSION = "session"
     LINK = "link"
     PASSWORD = "password"
+    PIN = "pin"
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +118,24 @@ def password_hash(connection: sa.Connection, person: str) -> str | None:
         sa.select(credentials.c.digest).where(_is_password_of(person))
     )
     return digest
+
+
+def set_pin_hash(connection: sa.Connection, person: str, digest: str | None, now: float) -> None:
+    """None removes it."""
+    own = (credentials.c.kind == Kind.PIN) & (credentials.c.person == person)
+    connection.execute(credentials.delete().where(own))
+    if digest:
+        credential = Credential(secrets.token_hex(6), Kind.PIN, person, "PIN", now, None)
+        _insert(connection, credential, digest)
+
+
+def pin_hashes(connection: sa.Connection) -> dict[str, str]:
+    """By person."""
+    query = sa.select(credentials.c.person, credentials.c.digest)
+    return {
+        row.person: row.digest
+        for row in connection.execute(query.where(credentials.c.kind == Kind.PIN))
+    }
 
 
 def issue_link(connection: sa.Connection, person: str, now: float) -> str:

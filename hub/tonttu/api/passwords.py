@@ -1,10 +1,11 @@
-"""Argon2. Both functions take a good part of a second, so the hub runs them in a thread."""
+"""Argon2. Each function takes a good part of a second, so the hub runs it in a thread."""
 
 import unicodedata
 
 import argon2
 
 from tonttu.kernel.errors import InvalidCall
+from tonttu.ports.pins import MAX_DIGITS, MIN_DIGITS
 
 MIN_LENGTH = 8
 MAX_LENGTH = 1024
@@ -14,6 +15,13 @@ def hash_password(password: str) -> str:
     if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
         raise InvalidCall(f"A password has {MIN_LENGTH} to {MAX_LENGTH} characters.")
     return argon2.PasswordHasher().hash(_normal(password))
+
+
+def hash_pin(pin: str) -> str:
+    digits = _normal(pin).strip()
+    if not (digits.isascii() and digits.isdecimal() and MIN_DIGITS <= len(digits) <= MAX_DIGITS):
+        raise InvalidCall(f"A PIN has {MIN_DIGITS} to {MAX_DIGITS} digits, and nothing else.")
+    return argon2.PasswordHasher().hash(digits)
 
 
 def verify_password(digest: str | None, password: str) -> bool:

@@ -1,4 +1,4 @@
-"""`tonttu token`, `tonttu login-link` and `tonttu password`."""
+"""`tonttu token`, `tonttu login-link`, `tonttu password` and `tonttu pin`."""
 
 import time
 from typing import Annotated
@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from tonttu.cli.options import DEFAULT_CONFIG, ConfigDir, PersonId
-from tonttu.kernel.errors import NotFound
+from tonttu.kernel.caller import Role
+from tonttu.kernel.errors import InvalidCall, NotFound
 
 commands = typer.Typer()
 tokens = typer.Typer(help="Create, list and revoke access tokens.", no_args_is_help=True)
@@ -75,4 +76,27 @@ def password(config: ConfigDir = DEFAULT_CONFIG, person: PersonId = None) -> Non
         digest = hash_password(typer.prompt(prompt, hide_input=True, confirmation_prompt=True))
         folder.database.write_now(
             lambda db: set_password_hash(db, who.id, digest, time.time()), synced=True
+        )
+
+
+@commands.command()
+def pin(
+    config: ConfigDir = DEFAULT_CONFIG,
+    person: PersonId = None,
+    remove: Annotated[bool, typer.Option("--remove", help="Remove it instead.")] = False,
+) -> None:
+    """Set the PIN with which an adult approves a request by voice."""
+    from tonttu.api.credentials import set_pin_hash
+    from tonttu.api.passwords import hash_pin
+    from tonttu.cli.folder import Folder
+
+    with Folder(config) as folder:
+        who, digest = folder.person(person), None
+        if not remove:
+            if who.role < Role.ADULT:
+                raise InvalidCall(f"{who.name} is a {who.role}, and only adults approve.")
+            prompt = f"New PIN for {who.name}"
+            digest = hash_pin(typer.prompt(prompt, hide_input=True, confirmation_prompt=True))
+        folder.database.write_now(
+            lambda db: set_pin_hash(db, who.id, digest, time.time()), synced=True
         )

@@ -1,16 +1,16 @@
 """Carrying commands out, and saying what was done only once it has been."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tonttu.dialog.answers import answer, called
 from tonttu.dialog.catalogue import Thing
 from tonttu.dialog.intents import Data, Step
-from tonttu.dialog.questions import confirm, dismiss
+from tonttu.dialog.questions import dismiss, seek_approval
 from tonttu.dialog.turn import Ending, Turn
 from tonttu.dialog.understanding import Command, data_for
-from tonttu.kernel.actions import Risk, authorise
+from tonttu.kernel.errors import NeedsApproval
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.states import UNAVAILABLE
 from tonttu.ports.dialog import Outcome
@@ -26,10 +26,14 @@ class _Order:
     def data(self) -> dict[str, Any]:
         return {"entity_id": [thing.entity_id for thing in self.things], **self.fields}
 
+    @property
+    def key(self) -> str:
+        return f"{self.step.action} {[thing.entity_id for thing in self.things]}"
+
 
 async def obey(scope: Scope, turn: Turn, commands: Sequence[Command]) -> Ending:
     """Each is checked before any is run. A guess at something dangerous is confirmed first."""
-    caller, guesses = turn.request.caller, []
+    planned: list[tuple[_Order, bool]] = []
     for command in commands:
         said, aim = command.said, command.aim
         if command.is_question:
@@ -40,34 +44,46 @@ async def obey(scope: Scope, turn: Turn, commands: Sequence[Command]) -> Ending:
         if not orders:
             reply = "unavailable" if _away(scope, aim.things) else "unable"
             return await turn.fail(reply, "no_valid_targets", what=called(turn, aim.things))
-        for order in orders:
+        planned += ((order, aim.exact) for order in orders)
+    waiting: dict[str, NeedsApproval] = {}
+    for order, exact in planned:
+        # What the hub has guessed is no more the speaker's word than a stranger's text is.
+        caller = turn.request.caller if exact else replace(turn.request.caller, outside_text=True)
+        try:
             call = scope.actions.prepare(order.step.action, order.data, caller)
-            authorise(call)
-            if call.risk is Risk.DANGEROUS and not aim.exact:
-                guesses.append((order.step.action, order.data))
-    if guesses:
-        return await confirm(scope, turn, guesses, lambda yes: _run(scope, yes, commands))
-    return await _run(scope, turn, commands)
+            await scope.actions.admit(call, order.data)
+        except NeedsApproval as refusal:
+            waiting[order.key] = refusal
+    if not waiting:
+        return await _run(scope, turn, commands)
+    refusals = list(waiting.values())
+    return await seek_approval(
+        scope, turn, refusals, lambda yes, _: _run(scope, yes, commands, waiting)
+    )
 
 
-async def _run(scope: Scope, turn: Turn, commands: Sequence[Command]) -> Ending:
+async def _run(
+    scope: Scope, turn: Turn, commands: Sequence[Command], approved: Collection[str] = ()
+) -> Ending:
+    """The `approved` orders have run already, and are only told of."""
     for command in commands:
         if command.said.intent == "dismiss":
             await dismiss(turn)
         elif command.is_question:
             await answer(scope, turn, command)
         else:
-            await _act(scope, turn, command)
+            await _act(scope, turn, command, approved)
     asked = all(one.is_question and one.said.intent != "dismiss" for one in commands)
     things = dict.fromkeys(thing.entity_id for one in commands for thing in one.aim.things)
     return Ending(Outcome.QUERY_ANSWER if asked else Outcome.ACTION_DONE, entity_ids=tuple(things))
 
 
-async def _act(scope: Scope, turn: Turn, command: Command) -> None:
+async def _act(scope: Scope, turn: Turn, command: Command, approved: Collection[str]) -> None:
     done: dict[tuple[str, str], list[Thing]] = {}
     try:
         for order in _orders(scope, command):
-            await scope.actions.call(order.step.action, order.data, turn.request.caller)
+            if order.key not in approved:
+                await scope.actions.call(order.step.action, order.data, turn.request.caller)
             done.setdefault((order.step.reply, _value(command, order)), []).extend(order.things)
     finally:
         for (reply, value), things in done.items():

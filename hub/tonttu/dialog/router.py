@@ -11,6 +11,7 @@ from tonttu.dialog.catalogue import Catalogues
 from tonttu.dialog.conversations import Conversations
 from tonttu.dialog.language import language_for, tag_of
 from tonttu.dialog.personas import persona_for
+from tonttu.dialog.questions import about_approvals, screened, seek_approval
 from tonttu.dialog.turn import Agent, Ending, Turn
 from tonttu.kernel.errors import NeedsApproval, TonttuError
 from tonttu.kernel.scope import Scope
@@ -54,6 +55,7 @@ class Router:
     async def turn(self, request: Request) -> AsyncGenerator[Part, None]:
         # A task does the work, because a span cannot stay open across a generator's `yield`.
         parts: asyncio.Queue[Part | None] = asyncio.Queue(MAX_UNREAD)
+        request = await screened(self._scope, request)
         turn = self._begin(request, parts.put)
         work = self._scope.start(self._run(turn))
         work.add_done_callback(lambda _: None if parts.full() else parts.put_nowait(None))
@@ -121,11 +123,12 @@ class Router:
         if sum(span.kind == "turn" for span in spans.lineage(current_span.get())) >= MAX_NESTED:
             return await turn.fail("nested")
         with spans.open("turn", request.text[:100], turn.caller, text=request.text) as span:
-            ending = Ending()
+            ending, span.data["speaker"] = Ending(), request.caller
             try:
                 ending = await self._answer(turn)
             finally:
                 span.data["answer"] = turn.text
+                turn.conversation.outside_text |= span.outside_text
                 self._remember(turn, ending)
             if ending.outcome is Outcome.ERROR:
                 span.error = turn.text
@@ -134,8 +137,8 @@ class Router:
     async def _answer(self, turn: Turn) -> Ending:
         try:
             return await self._route(turn)
-        except NeedsApproval:
-            return await turn.fail("needs_approval")
+        except NeedsApproval as refusal:
+            return await seek_approval(self._scope, turn, [refusal])
         except TonttuError as error:
             reply = "model_failed" if isinstance(error, ModelError) else "failed"
             return await turn.fail(reply, cause=self._scope.spans.redact(str(error)))
@@ -144,6 +147,8 @@ class Router:
         question, turn.conversation.question = turn.conversation.question, None
         if question and (proceed := question(turn)):
             return await proceed()
+        if ending := await about_approvals(self._scope, turn):
+            return ending
         if not (turn.request.model_only or turn.request.attachments):
             local = await asyncio.shield(self._local(turn.language.code))
             if ending := await local.answer(turn):

@@ -10,6 +10,7 @@ from tonttu.dialog.conversations import Conversation
 from tonttu.dialog.language import Language
 from tonttu.kernel.caller import Caller
 from tonttu.kernel.errors import ActionError
+from tonttu.kernel.spans import current_span
 from tonttu.ports.chat import Message
 from tonttu.ports.dialog import Dialog, Done, Outcome, Part, Request, Text
 from tonttu.ports.prompt import Occasion, Persona
@@ -43,7 +44,12 @@ class Turn:
     @property
     def occasion(self) -> Occasion:
         request = replace(self.request, conversation_id=self.conversation.id, area_id=self.area_id)
-        return Occasion(replace(request, caller=self.caller), self.persona)
+        return Occasion(replace(request, caller=self.caller, pin=None), self.persona)
+
+    @property
+    def model_caller(self) -> Caller:
+        """Who a tool call is from. Ask again for each, as the last may have read outside text."""
+        return _wary(self.caller).through_model()
 
     async def emit(self, part: Part) -> None:
         if isinstance(part, Text):
@@ -78,7 +84,12 @@ class Agent(Protocol):
 def relayed(caller: Caller) -> Caller:
     """The caller of an action that starts a turn. A rule may have put an event's text in it."""
     by_rule = caller.channel == "automation" or caller.instigator is not None
-    return replace(caller, outside_text=True) if by_rule else caller
+    return replace(caller, outside_text=True) if by_rule else _wary(caller)
+
+
+def _wary(caller: Caller) -> Caller:
+    span = current_span.get()
+    return replace(caller, outside_text=True) if span and span.outside_text else caller
 
 
 async def finish(dialog: Dialog, request: Request) -> Done:

@@ -1,7 +1,7 @@
 """A turn: one streamed exchange, the same for voice, the panel, chats and automations."""
 
 from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum
 from typing import Any, Protocol
 
@@ -27,6 +27,8 @@ class Request:
     """Questions and answers so far, from a client that keeps them. They open a new conversation."""
     instructions: str = ""
     """The client's own system prompt. It follows the persona's."""
+    pin: str | None = field(default=None, repr=False)
+    """Set by the router, which takes a PIN out of the text. Empty if it cannot count as one."""
     attachments: tuple[str, ...] = ()
     """Ids from `tonttu.ports.attachments`. A request that has some goes to the model."""
 

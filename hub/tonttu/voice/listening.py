@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from tonttu.kernel.scope import Scope
 from tonttu.ports.dialog import Completeness, Dialog, Request
+from tonttu.ports.pins import concealed
 from tonttu.ports.speech import Sound, SpeechError, SpeechToText
 from tonttu.voice.microphone import Microphone
 from tonttu.voice.patience import AFTER_FRAGMENT, patience
@@ -153,7 +154,8 @@ async def _read(scope: Scope, request: Request, speech: Sound) -> _Reading:
     names = dialog.names(request.area_id)
     language = request.language or scope.home.language
     with scope.spans.open("transcribe", language, request.caller, seconds=speech.seconds) as span:
-        text = span.data["text"] = await recogniser.transcribe(speech, language, names[:MAX_NAMES])
+        text = await recogniser.transcribe(speech, language, names[:MAX_NAMES])
+        span.data["text"] = concealed(text, digits=1)  # a pause may fall within a PIN
     if not text:
         return _Reading("", AFTER_FRAGMENT)
     completeness = await dialog.completeness(replace(request, text=text))

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from tonttu.kernel.scope import Scope
 from tonttu.ports.dialog import Dialog, Done, Request, Text, ToolStarted
+from tonttu.ports.pins import concealed
 from tonttu.ports.speech import Preparing, SpeechError
 from tonttu.ports.surface import Cue
 from tonttu.voice.listening import NoSpeech, NotUnderstood, listen
@@ -85,8 +86,8 @@ async def converse(
             in_chinese = (request.language or scope.home.language).startswith("zh")
             await say(Cue(chinese, language="zh-CN") if in_chinese else Cue(english, language="en"))
         else:
-            span.data["text"] = text
-            station.report(Transcribed(text))
+            span.data["text"] = concealed(text)
+            station.report(Transcribed(concealed(text)))
             async with aclosing(_answer(scope, replace(request, text=text), station)) as answer:
                 await say(Cue(answer, language=request.language))
 

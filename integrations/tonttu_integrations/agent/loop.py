@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from tonttu.dialog.personas import check_persona
-from tonttu.dialog.questions import confirm
+from tonttu.dialog.questions import done, seek_approval
 from tonttu.dialog.turn import Ending, Turn
 from tonttu.integration import InvalidCall, Scope, TonttuError
 from tonttu.kernel.codec import encode
@@ -14,7 +15,7 @@ from tonttu.ports.dialog import Reasoning, Text, ToolFinished, ToolStarted
 
 from .additions import gather_additions
 from .prompt import opening
-from .toolbox import Toolbox, Unconfirmed
+from .toolbox import Toolbox
 
 MAX_STEPS = 8
 MAX_RESULT_CHARACTERS = 4000
@@ -52,14 +53,15 @@ class ToolLoop:
                 for call in reply.tool_calls:
                     result, failure = await self._run(turn, toolbox, call)
                     results.append(Message("tool", result, tool_call_id=call.id))
-                    if isinstance(failure, Unconfirmed):
-                        waiting.append(failure)
+                    if isinstance(failure, NeedsApproval):
+                        waiting.append((call, failure))
             finally:  # also when cancelled: what was done is remembered, each call with its result
                 if results:
                     made = replace(reply, tool_calls=reply.tool_calls[: len(results)])
                     turn.steps += [made, *results]
-            if waiting:
-                return await self._confirm(turn, waiting)
+            if waiting:  # it ends the turn: no model gets to reword a request
+                sequel = partial(self._go_on, [call for call, _ in waiting])
+                return await seek_approval(self._scope, turn, [one for _, one in waiting], sequel)
         return await turn.fail("too_many_steps")
 
     async def _ask(self, turn: Turn, messages: list[Message], toolbox: Toolbox) -> Message:
@@ -69,7 +71,7 @@ class ToolLoop:
     async def _run(
         self, turn: Turn, toolbox: Toolbox, call: ToolCall
     ) -> tuple[str, TonttuError | None]:
-        """What to tell the model. A refused approval ends the turn: no model gets to reword it."""
+        """What to tell the model."""
         redact = self._scope.spans.redact
         await turn.emit(ToolStarted(call.id, call.name, redact(call.arguments or {})))
         try:
@@ -78,23 +80,20 @@ class ToolLoop:
             result = redact(await toolbox.run(call.name, call.arguments))
         except TonttuError as error:
             await turn.emit(ToolFinished(call.id, call.name, error=redact(str(error))))
-            if isinstance(error, NeedsApproval):
-                raise
             return encode({"error": redact(str(error))}).decode(), error
         await turn.emit(ToolFinished(call.id, call.name, result))
-        text = encode(result).decode()
-        if len(text) > MAX_RESULT_CHARACTERS:
-            text = f"{text[:MAX_RESULT_CHARACTERS]}... (cut short)"
-        return text, None
+        return _shortened(result), None
 
-    async def _confirm(self, turn: Turn, calls: list[Unconfirmed]) -> Ending:
-        async def proceed(yes: Turn) -> Ending:
-            for call in calls:
-                await self._scope.actions.call(call.action, call.data, yes.request.caller)
-            await yes.say("done")
-            return Ending(entity_ids=tuple(one for call in calls for one in call.entity_ids))
-
-        return await confirm(self._scope, turn, [(one.action, one.data) for one in calls], proceed)
+    async def _go_on(self, calls: list[ToolCall], turn: Turn, results: list[Any]) -> Ending:
+        """The calls were approved and have run. The model is asked again if they gave a result."""
+        if not any(results):
+            return await done(turn, results)
+        again = tuple(replace(call, id=f"{call.id}_approved") for call in calls)
+        turn.steps.append(Message("assistant", "", tool_calls=again))
+        for call, result in zip(again, results, strict=True):
+            text = _shortened(self._scope.spans.redact({"done": True, "result": result}))
+            turn.steps.append(Message("tool", text, tool_call_id=call.id))
+        return await self.answer(turn)
 
     @staticmethod
     async def _conclude(
@@ -105,6 +104,13 @@ class ToolLoop:
             raise failure or ModelError("The model gave an empty answer.")
         await turn.say(reply)
         return Ending(entity_ids=tuple(toolbox.touched))
+
+
+def _shortened(result: Any) -> str:
+    text = encode(result).decode()
+    if len(text) > MAX_RESULT_CHARACTERS:
+        return f"{text[:MAX_RESULT_CHARACTERS]}... (cut short)"
+    return text
 
 
 async def _emit(turn: Turn, earlier: str, part: Text | Reasoning) -> None:

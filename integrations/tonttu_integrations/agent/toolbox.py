@@ -1,7 +1,6 @@
 """The action registry as one turn's tools: a few are offered, and the rest can be searched."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
 from typing import Any
 
 from tonttu.dialog.catalogue import Thing
@@ -9,7 +8,7 @@ from tonttu.dialog.facts import describe
 from tonttu.dialog.tools import QUERY, SEARCH_HOME, aim, as_tool, is_hidden, tool_name
 from tonttu.dialog.turn import Turn
 from tonttu.dialog.words import stems
-from tonttu.integration import Action, ActionError, InvalidCall, Risk, Role, Scope
+from tonttu.integration import Action, InvalidCall, Risk, Role, Scope
 from tonttu.kernel.actions import ANY_DOMAIN
 from tonttu.kernel.names import did_you_mean
 from tonttu.ports.chat import Tool
@@ -23,18 +22,6 @@ TOKENS_PER_OFFER = 1100
 _TURNS_THEMSELVES = ("agent.prompt", "conversation.process")
 _EVERYDAY = frozenset(("turn", "open", "close", "lock", "unlock", "start", "set"))
 _SEARCH_TOOLS = Tool("search_tools", "Get more tools, by English keywords.", QUERY)
-
-
-@dataclass(eq=False)
-class Unconfirmed(ActionError):
-    """A dangerous call that the speaker may make, but that so far only the model has asked for."""
-
-    action: str
-    data: dict[str, Any]
-    entity_ids: tuple[str, ...]
-
-    def __post_init__(self) -> None:
-        super().__init__(f"{self.action} waits for the speaker's confirmation.")
 
 
 class Toolbox:
@@ -85,13 +72,9 @@ class Toolbox:
         action = self._actions.get(tool_name(name))
         if action is None:
             raise InvalidCall(f"There is no tool {name[:80]}.{did_you_mean(name, self._actions)}")
-        # Distrusted, so that no script or rule that this call sets off does anything dangerous.
-        caller = replace(self._turn.caller.through_model(), outside_text=True)
+        caller = self._turn.model_caller
         aimed = aim(self._scope, self._turn.catalogue, action, arguments, caller)
         call, data = aimed.call, aimed.data
-        needs_word = call.risk is Risk.DANGEROUS or action.confirm
-        if needs_word and self._turn.request.caller.may_endanger:
-            raise Unconfirmed(action.name, data, aimed.entity_ids)
         result = await self._scope.actions.call(action.name, data, caller, call.wants_response)
         self.touched |= dict.fromkeys(aimed.entity_ids)
         self.deeds += call.risk is not Risk.READ

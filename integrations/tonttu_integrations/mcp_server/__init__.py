@@ -33,6 +33,7 @@ async def setup(scope: Scope, config: dict[str, bool]) -> None:
 
     async def post(request: web.Request, caller: Caller) -> web.Response:
         caller = replace(caller, channel="mcp", outside_text=config["confirm_dangerous"])
+        caller = caller.through_model()
         return await serve(manager.handle_request, request, {"caller": caller})
 
     scope.provide(Route, Route("POST", "/api/mcp", post, Role.GUEST))

@@ -21,6 +21,20 @@ replies:
   nested: I stopped, because rules keep asking me in a circle.
   interrupted: I was interrupted. Please ask again.
   needs_approval: I did not do that. It needs an adult's approval.
+  approval_asked: That needs an adult's approval, so I have asked for it.
+  approval_title: Approval needed
+  approve_button: Approve
+  refuse_button: Refuse
+  someone: someone
+  wish: "{who} asks to {what}."
+  wish_of_rule: "It is a step of {rule}, whose later steps will not run."
+  wish_of_stranger: The model had read outside text, which may have put it up to this.
+  see_panel: Read all of it in the panel.
+  say_approve: To answer, say "approve".
+  say_pin: An adult can allow that by saying their PIN.
+  pin_wrong: That is not the right PIN.
+  pin_unasked: I did not use that PIN. Say it by itself, to a satellite, when I ask for it.
+  pins_locked: There were too many wrong PINs. Approve it by phone or in the panel.
   failed: "That did not work. {cause}"
   model_failed: "I could not get an answer. {cause}"
   unavailable: "I cannot reach {what}."

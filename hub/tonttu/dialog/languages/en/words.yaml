@@ -126,5 +126,6 @@ words:
   past: []
   after: [please, for me, thanks, thank you, now, right now, again, too, as well, tonttu,
     would you, will you]
-  agree: [yes, yeah, yep, sure, ok, okay, confirm, do it, go ahead, yes please, please do]
-  decline: [no, nope, cancel, stop, dont, do not, never mind, thanks, thank you]
+  agree: [yes, yeah, yep, sure, ok, okay, confirm, approve, do it, go ahead, yes please, please do]
+  review: [approve, approve it, approve the request, what needs approval]
+  decline: [no, nope, refuse, cancel, stop, dont, do not, never mind, thanks, thank you]

@@ -19,6 +19,20 @@ replies:
   nested: 规则在循环调用我，我停下来了。
   interrupted: 刚才被打断了，请再说一次。
   needs_approval: 我没有执行，这需要大人同意。
+  approval_asked: 这需要大人同意，我已经去问了。
+  approval_title: 等待批准
+  approve_button: 批准
+  refuse_button: 拒绝
+  someone: 有人
+  wish: "{who}请求{what}。"
+  wish_of_rule: "这是{rule}的一步，它后面的步骤不会执行。"
+  wish_of_stranger: 模型之前读过外来的文字，可能受了它的指使。
+  see_panel: 请在面板里查看全文。
+  say_approve: 要处理的话，请说“批准”。
+  say_pin: 大人说出口令就可以批准。
+  pin_wrong: 口令不对。
+  pin_unasked: 我没有使用这个口令。请等我问的时候，对着音箱单独说出来。
+  pins_locked: 口令错误次数太多了，请在手机或面板上批准。
   failed: "没有成功。{cause}"
   model_failed: "我没能得到回答。{cause}"
   unavailable: "连不上{what}。"

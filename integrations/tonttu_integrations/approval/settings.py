@@ -1,0 +1,30 @@
+"""What `approval:` takes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+import voluptuous as vol
+
+from tonttu.integration import Fields, values
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    expire_after: timedelta = timedelta(minutes=10)
+    phones: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Notify entities, by the person who reads them."""
+    satellites: Sequence[str] = ()
+    audit_days: int = 90
+
+
+_LIFETIME = vol.Range(timedelta(seconds=1), timedelta(days=1), msg="must be from 1 s to a day")
+SCHEMA = values.into(
+    Settings,
+    {
+        "expire_after": vol.All(values.duration, _LIFETIME),
+        "phones": Fields({values.string: values.entity_ids_in("notify")}),
+        "satellites": values.entity_ids_in("assist_satellite"),
+        "audit_days": values.integer(1, 3650),
+    },
+)
