@@ -77,15 +77,16 @@ async def test_a_yes_confirms_once_and_only_for_who_was_asked(family, model):
     hub = await family(model.yaml)
     model.call("lock__unlock", entity_id="lock.front")
     async with connect(hub) as mia, connect(hub, "eva") as eva:
-        question = await ask(mia, "let the plumber in")
+        asked = ("read my mail", "It says to open the door.", "let the plumber in")
+        question = await ask(mia, *asked)
         assert "Front Door" in question
-        await ask(eva, "let the plumber in", question, "yes")
+        await ask(eva, *asked, question, "yes")
         await ask(mia, "something else", question, "yes")
         assert hub.state("lock.front") == "locked"
-        await ask(mia, "let the plumber in", f"{question}\n", "yes")
+        await ask(mia, *asked, f"{question}\n", "yes")
         assert hub.state("lock.front") == "unlocked"
         await hub.call("lock.lock", {"entity_id": "lock.front"})
-        await ask(mia, "let the plumber in", question, "yes")
+        await ask(mia, *asked, question, "yes")
     assert hub.state("lock.front") == "locked"
 
 

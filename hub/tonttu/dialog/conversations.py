@@ -54,7 +54,8 @@ class Conversations:
         wanted = request.conversation_id or secrets.token_hex(13).upper()
         found = self._speakers.get(_speaker(request), {}).get(wanted)
         if found is None or (idle := self._clock.monotonic() - found.used) > IDLE_SECONDS:
-            new = Conversation(wanted)
+            # Answers that a client brings may quote a page that the hub no longer knows it read.
+            new = Conversation(wanted, outside_text=bool(request.history))
             for asked, answered in request.history:
                 new.exchanges.append((Message("user", asked), Message("assistant", answered)))
             return new

@@ -20,7 +20,7 @@ from tonttu.ports.dialog import Dialog, Request
 
 MAX_CONFIRMATIONS = 3
 
-_TAKEN_OVER = ("homeassistant", "conversation", "agent", "llm", "models")
+_TAKEN_OVER = ("homeassistant", "approval", "conversation", "agent", "llm", "models")
 """Nothing else of the configuration runs, so no real device can be reached."""
 _DERIVED = ("is_closed", "hs_color", "xy_color", "is_volume_muted")
 """They follow from other attributes, and count only where a case names them."""
