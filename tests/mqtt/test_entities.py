@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.site import running_site
 from tonttu.integration import Role
 from tonttu.kernel.errors import NeedsApproval
 
@@ -119,6 +120,16 @@ async def test_a_lock_and_an_alarm_are_guarded(start, mosquitto):
     assert "wrong code" in hub.notices[0]
     await hub.call("alarm_control_panel.alarm_disarm", alarm | {"code": "1234"})
     assert (await mosquitto.sent(hub, "set"), hub.notices) == (["DISARM"], [])
+
+
+async def test_an_image_at_an_address_is_passed_on_only_if_it_is_one(start, mosquitto):
+    hub = await start("  image: {name: A, url_topic: where}")
+    http = await hub.http()
+    async with running_site() as site:
+        for kind, expected in (("text/html", b"not a picture"), ("image/png", b"pixels")):
+            site.serve(f"/{kind}", body=b"pixels", content_type=kind)
+            await mosquitto.send(hub, "where", f"{site.url}/{kind}")
+            assert expected in await (await http.get("/api/image_proxy/image.a")).read()
 
 
 async def test_pictures(start, mosquitto):

@@ -2,12 +2,12 @@
 
 import base64
 
-import aiohttp
 import voluptuous as vol
 
 from tonttu.domains.camera import Camera, Picture
 from tonttu.domains.image import Image
 from tonttu.integration import ActionError, values
+from tonttu.net.download import download
 
 from ..connection.stream import MAX_PACKET
 from ..entities.base import MqttEntity
@@ -62,27 +62,13 @@ class MqttImage(_Pictured, Image):
         """An address is fetched only once someone looks, and nothing but a picture is passed on."""
         if self.picture is not None or (url := self._url) is None:
             return self.picture
-        try:
-            async with self.link.scope.clock.timeout(FETCH_SECONDS):
-                picture = await _download(url)
-        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-            cause = str(error) or "it does not answer"
-            raise ActionError(f"The picture of {self.entity_id} cannot be had: {cause}.") from None
+        answer = await download(url, MAX_PACKET, FETCH_SECONDS)
+        if not (kind := answer.content_type).startswith("image/"):
+            raise ActionError(f"The address of {self.entity_id} gave {kind}, not a picture.")
+        picture = Picture(answer.content, kind)
         if url == self._url:
             self.picture = picture
         return picture
-
-
-async def _download(url: str) -> Picture:
-    async with aiohttp.request("GET", url, raise_for_status=True) as reply:
-        if not reply.content_type.startswith("image/"):
-            raise ValueError(f"its address gives {reply.content_type}")
-        content = bytearray()
-        async for chunk in reply.content.iter_any():
-            content += chunk
-            if len(content) > MAX_PACKET:
-                raise ValueError(f"it is over {MAX_PACKET >> 20} MiB")
-        return Picture(bytes(content), reply.content_type)
 
 
 CLASSES = (MqttCamera, MqttImage)
