@@ -1,5 +1,6 @@
 """The MCP server, as the official client sees it."""
 
+import asyncio
 import contextlib
 import json
 
@@ -11,6 +12,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from support.things import Plug
 from tonttu.integration import Action, Response, Risk
+from tonttu.testing import eventually
 
 SERVER = "mcp_server:\n"
 FRONT_DOOR = {"entity_id": ["lock.front"]}
@@ -88,6 +90,39 @@ async def test_the_owner_can_distrust_clients(family):
         assert (await client.call_tool("lock__unlock", FRONT_DOOR)).is_error
         assert not (await client.call_tool("lock__lock", {"entity_id": "lock.back"})).is_error
     assert hub.state("lock.front") == "locked"
+
+
+async def test_a_client_is_a_model_whose_word_confirms_nothing(family, model):
+    hub, ran = await family(SERVER + model.yaml), []
+    hub.scope.add_action(Action("a.grave", ran.append, confirm=True))
+    hub.scope.add_action(Action("a.consent", ran.append, in_person=True))
+    model.call("a__grave")
+    async with connect(hub) as client:
+        assert "a__consent" not in await tools(client)
+        assert (await client.call_tool("a__grave")).is_error
+        for text in ("do the grave thing", "yes"):
+            await client.call_tool("conversation__process", {"text": text, "conversation_id": "c"})
+    assert model.requests
+    assert ran == []
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_a_reload_leaves_no_client_waiting(start_hub, mode):
+    hub, begun, free = await start_hub(SERVER), asyncio.Event(), asyncio.Event()
+
+    async def wait(_):
+        begun.set()
+        await free.wait()
+
+    hub.scope.add_action(Action("a.wait", wait, risk=Risk.READ))
+    async with connect(hub, mode=mode) as client:
+        call = asyncio.create_task(client.call_tool("a__wait"))
+        await begun.wait()
+        await hub.reload("mcp_server: {confirm_dangerous: true}")
+        free.set()
+        await eventually(call.done)
+        call.exception()  # an answer or an error will do
+        assert not (await client.call_tool("a__wait")).is_error
 
 
 async def test_hidden_entities_and_secrets_stay_out_of_reach(family):

@@ -140,6 +140,22 @@ async def test_a_server_that_hangs_is_ended_and_started_again(start_hub, clock):
     assert (await who(hub))["pid"] != before
 
 
+async def test_a_reload_fails_the_call_that_is_under_way(start_hub):
+    hub = await start_hub(plain())
+    call = asyncio.create_task(hub.call("mcp.plain_hang"))
+    await hub.settle()
+    await hub.reload("")
+    with pytest.raises(ActionError, match="went away"):
+        await call
+
+
+async def test_a_program_that_never_answers_is_given_up(start_hub, clock, monkeypatch):
+    monkeypatch.setattr("tonttu.kernel.supervisor.SETTLE_SECONDS", 0.1)
+    hub = await start_hub("mcp: {mute: {command: sleep, args: [100]}}", clock=clock)
+    await clock.advance(100)
+    assert "has not answered in 100 s" in (await eventually(lambda: hub.notices))[0]
+
+
 async def test_an_overlong_message_ends_the_connection(start_hub, clock):
     hub = await start_hub(plain(), clock=clock)
     with pytest.raises(ActionError, match="went away"):
@@ -166,7 +182,7 @@ async def test_a_server_is_kept_from_the_secrets_and_ends_with_its_children(star
         ({"command": "npx -y a-server"}, "failed", "under 'args'"),
         ({"cwd": "nowhere"}, "retrying", "Check 'cwd'"),
         ({"args": ["-IS", "-c", "import missing"]}, "retrying", "No module named 'missing'"),
-        ({"env": {"ENDLESS": 1}}, "retrying", "not ended after 500 pages"),
+        ({"env": {"ENDLESS": 1}}, "retrying", "not ended after 100 pages"),
     ],
 )
 async def test_a_server_that_cannot_start_says_why(start_hub, clock, settings, status, told):

@@ -25,7 +25,7 @@ CHECK_SECONDS = 60.0
 PAUSE_SECONDS = 0.25
 """Between two listings, however often a server says that its tools have changed."""
 RESUBSCRIBE_SECONDS = 1.0
-MAX_PAGES = 500
+MAX_PAGES = 100
 
 _FAULTS = (TonttuError, MCPError, httpx2.HTTPError, ValidationError, OSError, RuntimeError)
 
