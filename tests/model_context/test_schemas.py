@@ -18,10 +18,11 @@ def test_references_and_choices_are_written_out():
             "note": {"type": ["null", "string"], "pattern": "(a+)+"},
             "by": {"oneOf": [{"const": "bus"}, {"const": "rail"}]},
             "tags": {"type": "array"},
+            "seats": {"default": 1},
             "anything": True,
             "far": {"$ref": "elsewhere.json#/$defs/Place"},
         },
-        "required": ["to", "undeclared"],
+        "required": ["to", "undeclared", "seats"],
     }
     assert plain_schema(schema) == {
         "type": "object",
@@ -31,6 +32,7 @@ def test_references_and_choices_are_written_out():
             "note": {"type": "string"},
             "by": {"enum": ["bus", "rail"]},
             "tags": {"type": "array", "items": {}},
+            "seats": {"default": 1},
             "anything": {},
             "far": {},
         },

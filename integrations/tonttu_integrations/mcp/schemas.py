@@ -36,7 +36,10 @@ class _Flattener:
         if plain.get("type") == "array":
             plain.setdefault("items", {})
         if "required" in plain:
-            known = plain.get("properties", {})
+            # Zod, behind many servers, calls a field with a default required.
+            known = {
+                key for key, one in plain.get("properties", {}).items() if "default" not in one
+            }
             plain["required"] = [key for key in dict.fromkeys(plain["required"]) if key in known]
         return plain
 
