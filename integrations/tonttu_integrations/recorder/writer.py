@@ -60,6 +60,8 @@ class Writer:
         await self.commit()
 
     def changed(self, change: Change) -> None:
+        if change.entity_id.startswith("automation.") and _is_same_state(change):
+            return  # each run changes its attributes twice, which would cost more than the run
         self._queue.append((change.entity_id, change.new, change.time))
         self._waiting.set()
 
@@ -146,6 +148,10 @@ class Writer:
         row = {"entity_id": entity_id}
         number: int = connection.scalar(_FIND_ENTITY, row) or connection.scalar(_ADD_ENTITY, row)
         return number
+
+
+def _is_same_state(change: Change) -> bool:
+    return bool(change.old and change.new and change.old.state == change.new.state)
 
 
 def _attributes_number(connection: sa.Connection, attributes: Mapping[str, Any]) -> int:
