@@ -61,7 +61,8 @@ class Client:
             raise ActionError(f"Nothing was sent to {topic}. {self.trouble}")
         self._subscriptions.flush()  # whoever subscribed before asking must hear the answer
         data = payload.encode(errors="replace") if isinstance(payload, str) else payload
-        await self._session.publish(_checked(topic_name, topic), data, qos, retain, expiry)
+        self._subscriptions.expect(_checked(topic_name, topic), data)
+        await self._session.publish(topic, data, qos, retain, expiry)
 
     async def stay_connected(self) -> None:
         clock = self._scope.clock

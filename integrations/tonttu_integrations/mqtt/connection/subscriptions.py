@@ -3,12 +3,13 @@
 import asyncio
 import itertools
 import logging
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from paho.mqtt.matcher import MQTTMatcher
 
+from tonttu.kernel.spans import Span, current_span
 from tonttu.ports.broker import BrokerMessage
 
 from ..topics import has_wildcard
@@ -18,6 +19,8 @@ TOPICS_PER_PACKET = 100
 MAX_CATCH_UP_ROUNDS = 100
 MAX_REMEMBERED_TOPICS = 100_000
 """For each subscription with a wildcard. Past it, a retained message may be heard again."""
+MAX_EXPECTED = 200
+"""Of the hub's own messages on their way back. Past it, the oldest comes without its cause."""
 
 _EXACT = 1
 """The subscription id of all topics without a wildcard, which cannot overlap each other."""
@@ -74,6 +77,7 @@ class Subscriptions:
         self._session: Session | None = None
         self._changed: dict[str, None] = {}
         self._replays = 0
+        self._causes: dict[tuple[str, bytes], deque[Span]] = {}
 
     def add(self, topic: str, listener: Listener, qos: int) -> Subscription:
         topic_filter = self._filters.get(topic)
@@ -103,6 +107,7 @@ class Subscriptions:
     def use(self, session: Session | None) -> None:
         """Subscribe to everything afresh. What is retained may have changed in the meantime."""
         self._session = session
+        self._causes.clear()
         self._changed = dict.fromkeys(self._filters if session else ())
         for topic_filter in self._filters.values():
             for subscription in topic_filter.subscriptions:
@@ -137,7 +142,27 @@ class Subscriptions:
             if not was_subscribing and replays == self._replays:
                 return
 
+    def expect(self, topic: str, payload: bytes) -> None:
+        """If a message that the hub sends will come back, it comes with its cause, so that rules
+        that set each other off through the broker are seen to."""
+        span = current_span.get()
+        if span and (topic in self._filters or any(self._wildcards.iter_match(topic))):
+            self._causes.setdefault((topic, payload), deque(maxlen=MAX_EXPECTED)).append(span)
+            if len(self._causes) > MAX_EXPECTED:
+                del self._causes[next(iter(self._causes))]
+
     def deliver(self, message: BrokerMessage, ids: Sequence[int]) -> None:
+        if not self._causes or (key := (message.topic, message.payload)) not in self._causes:
+            return self._deliver(message, ids)
+        token = current_span.set(self._causes[key].popleft())
+        if not self._causes[key]:
+            del self._causes[key]
+        try:
+            return self._deliver(message, ids)
+        finally:
+            current_span.reset(token)
+
+    def _deliver(self, message: BrokerMessage, ids: Sequence[int]) -> None:
         topic = message.topic
         self._replays += message.retained
         if (exact := self._filters.get(topic)) and (not ids or _EXACT in ids):
