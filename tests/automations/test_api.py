@@ -112,6 +112,19 @@ async def test_a_webhook_takes_json_and_forms_with_no_login(hub):
     ]
 
 
+async def test_a_webhook_is_not_open_to_the_world_through_a_proxy(hub):
+    heard, http = hub.record_events("heard"), await hub.http(signed_in=False)
+    for sender, total in (("10.0.0.5, 93.184.216.34", 0), ("nonsense", 0), ("192.168.1.9", 1)):
+        await http.get("/api/webhook/look", headers={"X-Forwarded-For": sender})
+        await hub.settle()
+        assert len(heard) == total
+
+
+async def test_a_rules_yaml_is_served(hub):
+    answer = await (await hub.connect()).request("automation/config", entity_id="automation.hook")
+    assert answer["config"]["alias"] == "Hook"
+
+
 async def test_traces_show_each_step_and_refusals_do_not_push_out_a_run(hub):
     http, client = await hub.http(signed_in=False), await hub.connect()
     await http.get("/api/webhook/look")

@@ -12,6 +12,7 @@ from tonttu.automation.grace import GRACE_SECONDS, RETURN_SECONDS
 from tonttu.automation.snapshot import freeze, thaw
 from tonttu.integration import Action, Risk
 from tonttu.kernel.codec import encode
+from tonttu.ports.history import History
 
 NOTE = """
 input_text: {log: {max: 255}}
@@ -227,10 +228,12 @@ async def test_turning_off_ends_a_wait_for_good(start_hub, clock):
 async def test_a_plain_rule_touches_no_disk(start_hub, clock):
     hub = await start_hub(rule("{if: '{{ true }}', then: {action: test.do}}"), clock=clock)
     calls, disk = hub.record_calls("test.do"), hub.kernel.stores._disk
-    before = disk.writes
+    await clock.advance(1)
+    before, start = disk.writes, clock.now()
     for _ in range(20):
         await hub.fire("go")
     assert (len(calls), disk.writes) == (20, before)
+    assert not [one async for one in hub.scope.require(History).changes(start, start + 1)]
 
 
 async def test_the_hubs_start_and_stop_are_triggers(start_hub, clock):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from tonttu.automation.syntax import is_registry_id
 from tonttu.automation.templates import is_template
 from tonttu.config.nodes import Origin, origin_of, plain
 from tonttu.kernel.clock import Undo
@@ -64,7 +65,7 @@ def _mentions(node: Any, key: str | None, telling: tuple[str, ...]) -> Iterator[
             yield Mention("entity", read["id"].lower(), origin_of(node))
     elif isinstance(node, str) and key in telling:
         for name in map(str.strip, node.lower().split(",")):
-            if is_entity_id(name) and name[0].isalpha():
+            if is_registry_id(name) or (is_entity_id(name) and name[0].isalpha()):
                 yield Mention("action" if key in _ACTION_KEYS else "entity", name, origin_of(node))
 
 
@@ -115,7 +116,8 @@ class Proofreader:
         scope, name = self._scope, mention.name
         if mention.kind == "action":
             return name in scope.actions
-        return name in scope.states or scope.registry.entity(name) is not None
+        registry = scope.registry
+        return name in scope.states or name in registry.entities or bool(registry.entity(name))
 
     def _warn(self, mention: Mention) -> None:
         scope, name = self._scope, mention.name

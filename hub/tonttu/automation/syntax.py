@@ -109,10 +109,14 @@ def flattened(schema: Validator) -> Validator:
     return validate
 
 
+def is_registry_id(text: str) -> bool:
+    return _REGISTRY_ID.fullmatch(text) is not None
+
+
 def entity_ref(value: Any) -> str:
     """An entity id, or the registry's id for it, which Home Assistant's editor writes."""
     text = values.string(value).strip()
-    return text if _REGISTRY_ID.fullmatch(text) else values.entity_id(text)
+    return text if is_registry_id(text) else values.entity_id(text)
 
 
 def entity_refs(value: Any) -> list[str]:

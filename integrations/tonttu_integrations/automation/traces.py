@@ -1,11 +1,11 @@
-"""The traces of the latest runs, in Home Assistant's form. They are the owner's."""
+"""Each rule's YAML and latest traces, in Home Assistant's form. They are the owner's."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import voluptuous as vol
 
-from tonttu.automation.rule import Rule, rules
+from tonttu.automation.rule import Item, Rule, rules
 from tonttu.automation.run import Run
 from tonttu.integration import Fields, Scope, values
 from tonttu.kernel.codec import utc
@@ -67,6 +67,13 @@ def trace_commands(scope: Scope) -> Iterator[Command]:
     def contexts(message: Message) -> dict[Any, Any]:
         return {run.span.context["id"]: _names(rule, run) for rule, run in asked_for(message)}
 
+    def config(message: Message) -> Any:
+        if not isinstance(item := scope.entities.get(message.data["entity_id"]), Item):
+            raise NotFound("There is no such automation or script.")
+        return {"config": scope.spans.redact(item.node)}
+
+    for domain in ("automation", "script"):
+        yield Command(f"{domain}/config", config, Fields({vol.Required("entity_id"): str}))
     one_run = {vol.Required("item_id"): str, vol.Required("run_id"): str}
     yield Command("trace/list", listed, Fields({vol.Required("domain"): _DOMAIN, "item_id": str}))
     yield Command("trace/get", get, Fields({vol.Required("domain"): _DOMAIN, **one_run}))

@@ -14,11 +14,14 @@ MAX_BODY = 1024 * 1024
 
 
 def _is_local(request: web.Request) -> bool:
+    """A proxy in the home is local, but those whom it names may not be."""
+    passed_on = ",".join(request.headers.getall("X-Forwarded-For", ()))
+    hops = [request.remote or "", *filter(None, passed_on.split(","))]
     try:
-        address = ipaddress.ip_address(request.remote or "")
+        addresses = [ipaddress.ip_address(hop.strip()) for hop in hops]
     except ValueError:
         return False
-    return not (getattr(address, "ipv4_mapped", None) or address).is_global
+    return not any((getattr(one, "ipv4_mapped", None) or one).is_global for one in addresses)
 
 
 async def _content(request: web.Request) -> dict[str, Any]:

@@ -29,7 +29,7 @@ def _event_type(state: State) -> Any:
 def _is_first_of(state: State, candidates: tuple[str, ...]) -> bool:
     """A device may tell of one press in several ways, and only one of them may count."""
     declared = state.attributes.get("event_types") or ()
-    return _event_type(state) == next((one for one in candidates if one in declared), "")
+    return _event_type(state) in [one for one in candidates if one in declared][:1]
 
 
 def tells_both_ends(state: State) -> bool:

@@ -144,12 +144,13 @@ def _numbers() -> Iterator[Row]:
     yield "humidifier", None, "is_target_humidity", bounded(target)
     yield "counter", None, "is_value", bounded(count("counter"))
     yield "todo", None, "incomplete", bounded(count("todo"))
-    for trigger, condition in (
-        ("elevation_changed", None),
-        ("elevation_crossed_threshold", "elevation"),
-    ):
-        purpose = bounded(measure(None, "°", sun="elevation"), on_any_change=condition is None)
-        yield "sun", trigger, condition, replace(purpose, subject=lambda _: "sun.sun")
+    elevation = measure(None, "°", sun="elevation")
+    changed, crossed = (
+        replace(bounded(elevation, on_any_change), subject=lambda _: "sun.sun")
+        for on_any_change in (True, False)
+    )
+    yield "sun", "elevation_changed", None, changed
+    yield "sun", "elevation_crossed_threshold", "elevation", crossed
 
 
 def _is_muted(state: State) -> bool | None:

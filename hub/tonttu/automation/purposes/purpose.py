@@ -129,9 +129,9 @@ def _within(reading: Reading, number: float | None, config: Config, scope: Scope
         return convert(state.state, unit, reading.unit, reading.molar_mass)
 
     kind, *written = config["threshold"]
-    limits = [limit for limit in map(value_of, written) if limit is not None]
+    limits: list[float] = [limit for limit in map(value_of, written) if limit is not None]
     if number is None or len(limits) < len(written):
         return False
     if kind in ("above", "below"):
         return number > limits[0] if kind == "above" else number < limits[0]
-    return kind == "any" or (limits[0] <= number <= limits[1]) == (kind == "between")
+    return not limits or (limits[0] <= number <= limits[1]) is (kind == "between")

@@ -93,6 +93,8 @@ def _gaps(stage: Stage, is_recorded: Callable[[str], bool]) -> Iterator[str]:
             yield f"{entity_id} has no history in this time."
         elif not is_recorded(entity_id):
             yield f"{entity_id} is not recorded, so it kept its present state throughout."
+        elif entity_id.startswith("automation."):
+            yield f"{entity_id} has a history of being on or off, but not of its runs."
         elif entity_id in stage.acted_on:
             yield f"{entity_id} was read as recorded, and not as these calls would have left it."
     for name in sorted(stage.unanswered):

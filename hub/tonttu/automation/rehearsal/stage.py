@@ -69,14 +69,14 @@ class Setting:
     def of(cls, scope: Scope, draft: Draft, states: list[State]) -> Setting:
         known = {r.scope.id: r.config for r in rules(scope) if isinstance(r, scripts.Script)}
         needed = dict(draft.scripts)
-        unread = [one.program for one in (*draft.automations.values(), *needed.values())]
+        unread: list[object] = [draft]
         while unread:
             for step in parts_of(unread.pop(), CallStep):
                 for name in (str(step.name), *step.fixed_targets(scope)):
                     domain, _, key = name.partition(".")
                     if domain == "script" and key in known and key not in needed:
                         needed[key] = known[key]
-                        unread.append(known[key].program)
+                        unread.append(known[key])
         records = [list(table) for table in _tables(scope.registry)]
         entity_ids = {one.entity_id for one in (*states, *scope.states)}
         draft = replace(draft, scripts=needed)
