@@ -66,6 +66,8 @@ def test_a_file_as_editors_save_it_reads_like_a_clean_one(read, saved):
         ("\ntonttu: {name: 小屋}".encode("gbk"), 2, "UTF-8"),
         ("tonttu:\n  name: 'open\n", 3, "quotes"),
         ("tonttu:\n  name: >-\n    注意：你好\n   再见\n", 4, "indentation"),
+        ("MQTT:\n", 1, "Did you mean 'mqtt'?"),
+        ("ｍｑｔｔ:\n", 1, "Did you mean 'mqtt'?"),
         ("\nhistroy:\n", 2, "Did you mean 'history'?"),
         ("input_boolean:\n  a:\n    nmae: A\n", 3, "Did you mean 'name'?"),
         ("tonttu:\n  time_zone: Asia/Shangai\n", 2, "Asia/Shanghai"),

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 
 from slugify import slugify
@@ -36,5 +37,11 @@ def first_free(wanted: str, taken: Callable[[str], bool]) -> str:
 
 def did_you_mean(wrong: str, choices: Iterable[str]) -> str:
     """A sentence to append to a message, with its leading space, or nothing."""
-    close = difflib.get_close_matches(wrong[:MAX_ID_LENGTH], list(choices), n=1, cutoff=0.7)
-    return f" Did you mean '{close[0]}'?" if close else ""
+    folded = {_fold(choice): choice for choice in choices}
+    close = difflib.get_close_matches(_fold(wrong[:MAX_ID_LENGTH]), folded, n=1, cutoff=0.7)
+    return f" Did you mean '{folded[close[0]]}'?" if close else ""
+
+
+def _fold(name: str) -> str:
+    """Without what capitals and a Chinese keyboard's wide letters make of it."""
+    return unicodedata.normalize("NFKC", name).casefold()
