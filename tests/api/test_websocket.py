@@ -4,7 +4,7 @@ import aiohttp
 import pytest
 
 from support.things import Plug
-from tonttu.api import outbox
+from tonttu.api import outbox, websocket
 from tonttu.api.client import Refused
 from tonttu.integration import Action, Response, Risk
 from tonttu.testing import eventually
@@ -171,3 +171,13 @@ async def test_a_client_that_leaves_leaves_nothing_behind(hub):
     assert hub.kernel.events.listener_counts() != before
     await socket.close()
     await eventually(lambda: hub.kernel.events.listener_counts() == before)
+
+
+async def test_one_persons_connections_are_limited_and_leave_room_for_others(hub, monkeypatch):
+    monkeypatch.setattr(websocket, "MAX_CONNECTIONS_PER_PERSON", 1)
+    first = await raw_socket(hub, {"type": "get_config"})
+    closing = await (await raw_socket(hub)).receive()
+    assert (closing.data, closing.extra) == (1013, "One person may have 1 connections open.")
+    assert await (await hub.connect("ben")).request("get_states")
+    await first.close()
+    await raw_socket(hub, {"type": "get_config"})

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +28,7 @@ from tonttu.ports.web import Command
 
 AUTH_SECONDS = 10.0
 CLOSE_SECONDS = 60.0
+MAX_CONNECTIONS_PER_PERSON = 256
 MAX_MESSAGE_BYTES = 4 << 20
 MAX_RUNNING_COMMANDS = 1024
 MAX_SUBSCRIPTIONS = 4096
@@ -39,6 +41,7 @@ class WebSocketApi:
         self.scope = scope
         self.gate = gate
         self.commands: dict[str, Command] = {}
+        self._connections: Counter[str | None] = Counter()
         scope.follow(Command, self._add)
 
     def _add(self, command: Command) -> Undo:
@@ -51,7 +54,7 @@ class WebSocketApi:
         code, reason = WSCloseCode.POLICY_VIOLATION, "Not signed in."
         with contextlib.suppress(ConnectionError):
             if identity := await self._handshake(request, socket):
-                code, reason = await _Connection(self, socket, identity).serve()
+                code, reason = await self._serve(socket, identity)
         try:
             async with asyncio.timeout(CLOSE_SECONDS):
                 await socket.close(code=code, message=reason.encode())
@@ -59,6 +62,17 @@ class WebSocketApi:
             if request.transport:
                 request.transport.abort()
         return socket
+
+    async def _serve(self, socket: web.WebSocketResponse, who: Identity) -> tuple[WSCloseCode, str]:
+        person = who.caller.person
+        if self._connections[person] >= MAX_CONNECTIONS_PER_PERSON:
+            reason = f"One person may have {MAX_CONNECTIONS_PER_PERSON} connections open."
+            return WSCloseCode.TRY_AGAIN_LATER, reason
+        self._connections[person] += 1
+        try:
+            return await _Connection(self, socket, who).serve()
+        finally:
+            self._connections[person] -= 1
 
     async def _handshake(
         self, request: web.Request, socket: web.WebSocketResponse
