@@ -34,7 +34,16 @@ async def test_the_example_home_loads(start_hub):
 
 
 @pytest.mark.parametrize(
-    "page", ["helpers.md", "glue.md", "mcp.md", "tools.md", "templates.md", "blueprints.md"]
+    "page",
+    [
+        "helpers.md",
+        "glue.md",
+        "mcp.md",
+        "reminders.md",
+        "tools.md",
+        "templates.md",
+        "blueprints.md",
+    ],
 )
 def test_each_example_is_a_valid_configuration(page, tmp_path):
     secrets = "ntfy_token: tk_1234\nmia_owntracks: correct-horse-battery"

@@ -13,7 +13,7 @@ from tonttu.dialog.language import language_for
 from tonttu.dialog.lexicon import Lexicon
 from tonttu.dialog.obey import obey
 from tonttu.dialog.triggers import slots_of
-from tonttu.dialog.turn import Ending, Turn
+from tonttu.dialog.turn import Ending, Phrasebook, Proceed, Turn
 from tonttu.dialog.understanding import Command, Manners, Reader
 from tonttu.dialog.words import is_number
 from tonttu.kernel.scope import Scope
@@ -37,11 +37,13 @@ class Local:
             answers = await asyncio.gather(*(one.answer(heard) for one, heard in triggered))
             await turn.tell(next(filter(None, answers), turn.language.say("done")))
             return Ending()
+        if proceed := self._from_phrasebook(turn):
+            return await proceed()
         commands = self._reader(turn).commands(_subjects(turn))
         return await self._carry_out(turn, commands) if commands else None
 
     def completeness(self, turn: Turn) -> Completeness:
-        if self._triggered(turn):
+        if self._triggered(turn) or self._from_phrasebook(turn):
             return Completeness.EXTENSIBLE
         reader = self._reader(turn)
         commands = reader.commands(_subjects(turn))
@@ -68,6 +70,11 @@ class Local:
             for trigger in self._scope.find_all(SentenceTrigger)
             if (slots := slots_of(trigger, request.text)) is not None
         ]
+
+    def _from_phrasebook(self, turn: Turn) -> Proceed | None:
+        return next(
+            filter(None, (one.read(turn) for one in self._scope.find_all(Phrasebook))), None
+        )
 
     def _reader(self, turn: Turn) -> Reader:
         lexicon = self._lexicons.get(turn.catalogue)

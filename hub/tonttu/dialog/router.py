@@ -124,6 +124,7 @@ class Router:
             return await turn.fail("nested")
         with spans.open("turn", request.text[:100], turn.caller, text=request.text) as span:
             ending, span.data["speaker"] = Ending(), request.caller
+            span.data["setting"] = turn.setting
             try:
                 ending = await self._answer(turn)
             finally:

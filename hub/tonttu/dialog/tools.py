@@ -63,6 +63,8 @@ def aim(
     data = {key: value for key, value in arguments.items() if value is not None}
     if action.targets and "entity_id" in data:
         data["entity_id"] = [_id_of(catalogue, one, action) for one in as_list(data["entity_id"])]
+    if action.defers and "action" in data:
+        data |= _deferred(scope, catalogue, data, caller)
     responds = action.response is not Response.NONE
     call = scope.actions.prepare(action.name, data, caller, responds)
     if not action.targets:
@@ -76,6 +78,19 @@ def aim(
     data = {key: data[key] for key in data if key not in TARGET_KEYS} | {"entity_id": reached}
     narrowed = scope.actions.prepare(action.name, data, caller, responds)
     return Aimed(narrowed, data, tuple(reached), skipped)
+
+
+def _deferred(
+    scope: Scope, catalogue: Catalogue, data: Mapping[str, Any], caller: Caller
+) -> dict[str, Any]:
+    """A call for later reaches no more than one made now."""
+    name, arguments = str(data["action"]), data.get("data", {})
+    action = scope.actions.get(name) or scope.actions.get(name.replace("__", ".", 1))
+    if action is None or is_hidden(scope, catalogue, action):
+        raise InvalidCall(f"There is no action {name[:80]}.")
+    if action.defers or not isinstance(arguments, Mapping):
+        return {}  # for the deferring action to refuse
+    return {"action": action.name, "data": aim(scope, catalogue, action, arguments, caller).data}
 
 
 def _id_of(catalogue: Catalogue, given: Any, action: Action) -> Any:

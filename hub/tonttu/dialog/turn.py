@@ -10,9 +10,10 @@ from tonttu.dialog.conversations import Conversation
 from tonttu.dialog.language import Language
 from tonttu.kernel.caller import Caller
 from tonttu.kernel.errors import ActionError
+from tonttu.kernel.scope import Scope
 from tonttu.kernel.spans import current_span
 from tonttu.ports.chat import Message
-from tonttu.ports.dialog import Dialog, Done, Outcome, Part, Request, Text
+from tonttu.ports.dialog import Dialog, Done, Outcome, Part, Request, Text, ToolStarted
 from tonttu.ports.prompt import Occasion, Persona
 
 
@@ -51,6 +52,12 @@ class Turn:
         """Who a tool call is from. Ask again for each, as the last may have read outside text."""
         return _wary(self.caller).through_model()
 
+    @property
+    def setting(self) -> dict[str, str | None]:
+        """For its span, where an action finds it: see `tonttu.ports.courier.Origin`."""
+        place = {"area_id": self.area_id, "satellite_id": self.request.satellite_id}
+        return {**place, "language": self.language.code, "persona": self.persona.id}
+
     async def emit(self, part: Part) -> None:
         if isinstance(part, Text):
             self.text += part.text
@@ -81,6 +88,16 @@ class Agent(Protocol):
         """Raises `ActionError` when it cannot."""
 
 
+Proceed = Callable[[], Awaitable[Ending]]
+
+
+class Phrasebook(Protocol):
+    """An integration's own sentences. They are tried after rules' and before the commands."""
+
+    def read(self, turn: Turn) -> Proceed | None:
+        """What to do, if the words are its own. It does nothing yet: they may be half-spoken."""
+
+
 def relayed(caller: Caller) -> Caller:
     """The caller of an action that starts a turn. A rule may have put an event's text in it."""
     by_rule = caller.channel == "automation" or caller.instigator is not None
@@ -99,3 +116,22 @@ async def finish(dialog: Dialog, request: Request) -> Done:
             if isinstance(part, Done):
                 return part
     raise ActionError("The turn ended without an answer.")
+
+
+async def unattended(scope: Scope, request: Request, seconds: float) -> str:
+    """The last words of a turn that nobody follows. Raises `ActionError` if it fails."""
+    if (dialog := scope.find(Dialog)) is None:
+        raise ActionError("The conversation integration is not running.")
+    said = ""
+    try:
+        async with scope.clock.timeout(seconds), aclosing(dialog.turn(request)) as parts:
+            async for part in parts:
+                if isinstance(part, Text):
+                    said += part.text
+                elif isinstance(part, ToolStarted):
+                    said = ""  # thinking aloud
+                elif isinstance(part, Done) and part.outcome is Outcome.ERROR:
+                    raise ActionError(said.strip())
+    except TimeoutError:
+        raise ActionError(f"The model did not finish within {seconds:g} s.") from None
+    return said.strip()

@@ -28,9 +28,9 @@ _DIGITS = {
 _SCALES = {"hundred": 100, "thousand": 1000, "十": 10, "百": 100, "千": 1000}
 
 _ONES = "|".join(_SMALL.split()[1:10])
-_UNDER_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{_SMALL.replace(' ', '|')})\b"
+UNDER_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{_ONES}))?|{_SMALL.replace(' ', '|')})\b"
 _ENGLISH = (
-    rf"\b(?:(?:(?:a|{_ONES}) )?(?:hundred|thousand)\b(?: (?:{_ONES}) hundred\b)?|{_UNDER_100})"
+    rf"\b(?:(?:(?:a|{_ONES}) )?(?:hundred|thousand)\b(?: (?:{_ONES}) hundred\b)?|{UNDER_100})"
     rf"(?: point (?:{_ONES})\b)?"
 )
 # A lone 一 is no number in 一下, 一点 or 下一首.

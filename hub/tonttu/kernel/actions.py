@@ -138,6 +138,8 @@ class Action:
     """What the approver reads in place of the fields. If it raises, nobody is asked."""
     in_person: bool = False
     """It gives an adult's own word, so no model can use it, and no approval stands in."""
+    defers: bool = False
+    """Its fields `action` and `data` are a call for later, which a model must be able to make."""
 
 
 def entity_action(

@@ -75,6 +75,8 @@ class Toolbox:
         caller = self._turn.model_caller
         aimed = aim(self._scope, self._turn.catalogue, action, arguments, caller)
         call, data = aimed.call, aimed.data
+        if action.defers and tool_name(data.get("action", name)) not in self._actions:
+            raise InvalidCall(f"There is no tool {data['action']}.")
         result = await self._scope.actions.call(action.name, data, caller, call.wants_response)
         self.touched |= dict.fromkeys(aimed.entity_ids)
         self.deeds += call.risk is not Risk.READ

@@ -691,7 +691,7 @@
   - Start the vacuum in the kitchen
   - I need to buy milk
   - Add milk
-  - Remind me to buy milk
+  - Remind me to buy milk when I go out
   - Set the bedroom temperature to 22
   - I'm cold
   - Make coffee

@@ -8,7 +8,7 @@ from typing import Any
 import voluptuous as vol
 from cronsim import CronSim
 
-from tonttu.automation.grace import GRACE_SECONDS, lateness
+from tonttu.automation.grace import NextTime, is_in_grace, lateness
 from tonttu.automation.moments import local, moment_in, time_or_entity
 from tonttu.automation.syntax import WEEKDAYS, Config, kind, weekdays
 from tonttu.automation.templates import Template, is_template, template
@@ -17,9 +17,6 @@ from tonttu.config import values
 from tonttu.kernel.clock import Undo
 from tonttu.kernel.errors import InvalidCall
 from tonttu.kernel.explain import Fields, explain_all
-
-NextTime = Callable[[float], float | None]
-"""Gives the first occurrence that is later than a time."""
 
 _PATTERN_UNITS = {"hours": 23, "minutes": 59, "seconds": 59}
 
@@ -35,8 +32,7 @@ def recur(lookout: Lookout, next_time: NextTime, fire: Callable[[], object]) -> 
     def due(when: float) -> None:
         now = scope.clock.now()
         arm()
-        recent = when if now - when <= GRACE_SECONDS else next_time(now - GRACE_SECONDS)
-        if recent is not None and recent <= now:
+        if is_in_grace(next_time, when, now):
             fire()
         else:
             lookout.report(f"did not fire: by the hub's clock it is {lateness(now - when)} late.")

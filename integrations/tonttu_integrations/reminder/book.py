@@ -1,0 +1,106 @@
+"""The reminders that are not yet due, and the one alarm for the earliest."""
+
+from dataclasses import replace
+from functools import partial
+
+from tonttu.automation.grace import is_in_grace
+from tonttu.integration import Audience, Caller, InvalidCall, Scope
+from tonttu.kernel.core import Phase
+from tonttu.kernel.errors import StorageError
+
+from .outbox import Outbox
+from .records import Reminder
+
+MAX_PER_PERSON = 1000
+SETTLE_SECONDS = 3.0
+"""After a start, what was missed waits this long for the clients that listen for it."""
+
+
+class Book:
+    def __init__(self, scope: Scope, outbox: Outbox) -> None:
+        self._scope = scope
+        self._outbox = outbox
+        self._store = scope.store()
+        self._reminders = {key: Reminder.from_dict(one) for key, one in self._store.items()}
+        self._alarm = scope.child()
+        self._open = False
+        scope.when_running(self._begin)
+
+    def seen_by(self, caller: Caller) -> list[Reminder]:
+        """The soonest first."""
+        own = filter(partial(self._is_for, caller), self._reminders.values())
+        return sorted(own, key=lambda one: one.due)
+
+    async def add(self, reminder: Reminder) -> None:
+        person = reminder.origin.caller.person
+        owners = [one.origin.caller.person for one in self._reminders.values()]
+        if owners.count(person) >= MAX_PER_PERSON:
+            raise InvalidCall(f"You have {MAX_PER_PERSON} reminders already.", "Cancel some.")
+        self._put(reminder)
+        self._arm()
+        try:
+            await self._store.flush()
+        except StorageError:
+            self._remove(reminder.id)  # its creator is told that it was not set
+            raise
+
+    async def cancel(self, ids: list[str], caller: Caller) -> None:
+        if unknown := set(ids) - {one.id for one in self.seen_by(caller)}:
+            raise InvalidCall(f"You have no reminder with the id '{min(unknown)}'.")
+        for one in ids:
+            self._remove(one)
+        self._arm()
+        await self._store.flush()
+
+    def _is_for(self, caller: Caller, reminder: Reminder) -> bool:
+        """What belongs to no known person, as a room's timer, is the household's."""
+        creator = reminder.origin.caller
+        if creator.audience is Audience.PRIVATE and caller.audience is not Audience.PRIVATE:
+            return False
+        if creator.person in self._scope.home.people:
+            return creator.person == caller.person
+        return creator.role <= caller.role
+
+    def _put(self, reminder: Reminder) -> None:
+        self._reminders[reminder.id] = reminder
+        self._store.put(reminder.id, reminder, synced=True)
+
+    def _remove(self, reminder_id: str) -> None:
+        self._reminders.pop(reminder_id, None)
+        self._store.remove(reminder_id, synced=True)
+
+    def _begin(self) -> None:
+        def open_up() -> None:
+            self._open = True
+            self._arm()
+
+        now = self._scope.clock.now()
+        for one in list(self._reminders.values()):
+            # The home's time zone may have changed.
+            if one.cron and one.due > now:
+                self._put(replace(one, due=one.next_after(self._scope.home, now) or one.due))
+        if any(one.due <= now for one in self._reminders.values()):
+            self._scope.call_later(SETTLE_SECONDS, open_up)
+        else:
+            open_up()
+
+    def _arm(self) -> None:
+        self._alarm.close()
+        if self._open and self._reminders:
+            self._alarm = self._scope.child()
+            self._alarm.call_at(min(one.due for one in self._reminders.values()), self._ring)
+
+    def _ring(self) -> None:
+        if self._scope.phase is Phase.STOPPING:  # they come after the next start instead
+            return
+        now = self._scope.clock.now()
+        due = [one for one in self._reminders.values() if one.due <= now]
+        for one in sorted(due, key=lambda one: one.due):
+            # These writes share one commit, so a reminder is always either here or in the outbox.
+            next_time = partial(one.next_after, self._scope.home)
+            self._outbox.post(one, is_in_grace(next_time, one.due, now))
+            if (following := next_time(now)) is None:
+                self._remove(one.id)
+            else:
+                self._put(replace(one, due=following))
+        self._arm()

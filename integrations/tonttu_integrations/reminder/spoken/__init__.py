@@ -1,0 +1,1 @@
+"""Timers and reminders as people say them, understood with no model."""
