@@ -2,11 +2,11 @@
 
 import asyncio
 import subprocess
-import sys
 
 import pytest
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncZeroconf
 
+from support.daemon import TONTTU
 from support.netns import ZEROCONF, accept, announce
 from tonttu.api.client import Refused
 from tonttu.ports.discovery import addresses
@@ -54,7 +54,7 @@ async def shown(inbox, *hosts):
 
 
 async def tonttu(*words, config, typed=""):
-    command = [sys.executable, "-m", "tonttu.cli", *words, "--config", config]
+    command = [*TONTTU, *words, "--config", config]
     return await asyncio.to_thread(
         subprocess.run, command, input=typed, capture_output=True, text=True, start_new_session=True
     )

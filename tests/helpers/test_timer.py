@@ -1,16 +1,13 @@
 """Timers, also across a stop, a kill and a long outage."""
 
-import asyncio
-import sys
-
 import aiohttp
 import pytest
 
-from support.mosquitto import is_listening
+from support.daemon import daemon
 from tonttu.automation.grace import GRACE_SECONDS
 from tonttu.integration import InvalidCall, Role
 from tonttu.kernel.events import ALL
-from tonttu.testing.harness import Harness, eventually, free_port
+from tonttu.testing.harness import Harness, free_port
 
 YAML = """
 timer:
@@ -127,18 +124,13 @@ async def test_it_survives_kill_9(tmp_path):
     await hub.start()
     token = await hub.token()
     await hub.stop()
-    command = (sys.executable, "-m", "tonttu.cli", "run", "--config", tmp_path)
-    daemon = await asyncio.create_subprocess_exec(*command)
-    try:
-        async with aiohttp.ClientSession(headers={"Authorization": f"Bearer {token}"}) as http:
-            await eventually(lambda: is_listening(port), 60)
-            data = {"entity_id": "timer.tea", "duration": 3600}
-            url = f"http://127.0.0.1:{port}/api/services/timer/start"
-            async with http.post(url, json=data) as response:
-                [started] = await response.json()
-    finally:
-        daemon.kill()
-        await daemon.wait()
+    async with (
+        daemon(tmp_path) as running,
+        aiohttp.ClientSession(headers={"Authorization": f"Bearer {token}"}) as http,
+    ):
+        data = {"entity_id": "timer.tea", "duration": 3600}
+        async with http.post(f"{running.url}/api/services/timer/start", json=data) as response:
+            [started] = await response.json()
     await hub.start()
     try:
         assert hub.state("timer.tea") == "active"

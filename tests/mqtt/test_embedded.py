@@ -3,11 +3,11 @@
 import asyncio
 import socket
 import sqlite3
-import sys
 from contextlib import closing
 
 import pytest
 
+from support import daemon
 from support.mosquitto import Peer, is_listening
 from tonttu.integration import ActionError, InvalidCall, Role
 from tonttu.kernel.errors import Denied
@@ -133,10 +133,8 @@ async def test_a_damaged_file_is_set_aside(hub, embedded):
 
 async def test_the_command_line(hub, device):
     async def tonttu(*arguments):
-        command = (sys.executable, "-m", "tonttu.cli", "mqtt", *arguments, "-c", hub.config_dir)
-        pipe = asyncio.subprocess.PIPE
-        process = await asyncio.create_subprocess_exec(*command, stdout=pipe, stderr=pipe)
-        return b"".join(await process.communicate()).decode()
+        done = await daemon.tonttu("mqtt", *arguments, "-c", hub.config_dir)
+        return done.out + done.err
 
     printed = await tonttu("create", "插座", "--topic", "a/#", "--topic", "b", "--read", "c")
     login = dict(line.split(": ") for line in printed.splitlines())

@@ -11,6 +11,7 @@ import subprocess
 from pathlib import Path
 
 import platformdirs
+import pytest
 
 _SETTINGS = Path(__file__).parent.parent / "esphome" / "bench.yaml"
 _FLAGS = ("-std=gnu++20", "-w", "-DUSE_HOST", "-DESPHOME_LOG_LEVEL=ESPHOME_LOG_LEVEL_DEBUG")
@@ -25,7 +26,8 @@ def _run(*command, cwd=None):
 def build():
     """The program's path. It is kept in the user's cache, for a build takes minutes."""
     esphome = os.environ.get("TONTTU_ESPHOME") or shutil.which("esphome")
-    assert esphome, "install ESPHome in an environment of its own: uv tool install esphome"
+    if not (esphome and shutil.which("g++")):
+        pytest.skip("needs g++, and ESPHome in an environment of its own: uv tool install esphome")
     digest = hashlib.sha256(_run(esphome, "version").encode() + _SETTINGS.read_bytes())
     folder = platformdirs.user_cache_path("tonttu-tests") / f"esphome-{digest.hexdigest()[:12]}"
     if not (folder / "bench").exists():

@@ -1,9 +1,8 @@
-import asyncio
 import os
-import sys
 
 import pytest
 
+from support import daemon
 from support.things import Plug
 from support.wyoming_peers import FakeSatellite, FakeSpeechServer, wyoming
 
@@ -39,13 +38,7 @@ def tonttu():
     """Runs the command, and gives its status, its output and its errors."""
 
     async def run(*words, config, **environment):
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "tonttu.cli", *words, "--config", config),
-            stdout=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.PIPE,
-            env={**os.environ, **environment},
-        )
-        output, errors = await process.communicate()
-        return process.returncode, output.decode(), errors.decode()
+        done = await daemon.tonttu(*words, "--config", config, env={**os.environ, **environment})
+        return done.code, done.out, done.err
 
     return run
