@@ -86,6 +86,10 @@ class Hub:
     def components(self) -> list[str]:
         return sorted({one.integration.domain for one in self.configuration.instances})
 
+    def keys(self, domain: str) -> list[str]:
+        plans = (one.plan for one in self.configuration.instances)
+        return [plan.id for plan in plans if plan.domain == domain and plan.id]
+
     async def check(self) -> list[Problem]:
         return (await asyncio.to_thread(read_configuration, self.config_dir, self.loader)).problems
 

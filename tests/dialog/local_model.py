@@ -1,19 +1,10 @@
-# /// script
-# dependencies = ["gguf", "huggingface_hub", "ml_dtypes", "safetensors", "xllamacpp"]
-# ///
-"""Serves SmolLM2-360M with llama.cpp: `uv run --script local_model.py PORT`.
-
-The first run downloads the weights and converts them into the user's cache.
-"""
+"""Makes a GGUF file of SmolLM2-360M in the user's cache, and prints its path."""
 
 import json
-import signal
-import sys
 from pathlib import Path
 
 import gguf
 import ml_dtypes  # noqa: F401 (it teaches numpy bfloat16)
-import xllamacpp
 from huggingface_hub import cached_assets_path, snapshot_download
 from safetensors.numpy import load_file
 
@@ -88,6 +79,7 @@ def convert(target):
     unfinished = target.with_suffix(".part")
     writer = gguf.GGUFWriter(unfinished, "llama")
     write_vocabulary(writer, json.loads((source / "tokenizer.json").read_bytes()), config)
+    writer.add_chat_template(TEMPLATE)
     write_network(writer, load_file(source / "model.safetensors"), config)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -96,20 +88,8 @@ def convert(target):
     unfinished.rename(target)
 
 
-def serve(port):
-    file = cached_assets_path("tonttu", "tests") / "smollm2-360m.gguf"
+if __name__ == "__main__":
+    file = cached_assets_path("tonttu", "tests") / "smollm2-360m-tools.gguf"
     if not file.exists():
         convert(file)
-    params = xllamacpp.CommonParams()
-    params.model.path = str(file)
-    params.hostnames, params.port = ["127.0.0.1"], port
-    params.n_ctx, params.n_parallel = 4096, 1
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
-    params.use_jinja, params.chat_template = True, TEMPLATE
-    server = xllamacpp.Server(params)
-    print("ready", server.listening_address, flush=True)
-    signal.pause()
-
-
-if __name__ == "__main__":
-    serve(int(sys.argv[1]))
+    print(file)

@@ -91,6 +91,15 @@ async def test_the_configured_model_is_used_and_nothing_else_runs(dataset, confi
     assert "input_boolean.real" not in json.dumps(model.requests)
 
 
+async def test_the_model_can_be_left_alone_with_a_plain_command(dataset, config, model):
+    first = list(read_cases(dataset))[:1]
+    with pytest.raises(BadSetting, match="no model to score"):
+        await anext(run_cases(first, config, model_only=True))
+    (config / "configuration.yaml").write_text(model.yaml)
+    results = [one async for one in run_cases(first, config, model_only=True)]
+    assert [(one.verdict, one.answer) for one in results] == [("no_action", model.default)]
+
+
 def test_a_bad_data_set_is_named(dataset, tmp_path):
     with pytest.raises(BadSetting, match=r"no _fixtures\.yaml"):
         list(read_cases(tmp_path / "absent"))

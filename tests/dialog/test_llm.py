@@ -1,14 +1,15 @@
 """What "compatible" servers really send, and how they fail."""
 
 import asyncio
+import socket
 
 import pytest
 
-from tonttu.ports.chat import ChatModel, Message, ModelError
+from tonttu.ports.chat import Message, ModelError, Models
 from tonttu.ports.dialog import Outcome, Reasoning, Text
-from tonttu.testing import eventually
+from tonttu.testing import eventually, free_port
 from tonttu.testing.model import chunk
-from tonttu_integrations.llm.reply import read_arguments
+from tonttu_integrations.llm.repair import read_arguments
 
 
 def piece(name=None, arguments=None, **more):
@@ -21,8 +22,8 @@ async def complete(hub, *messages):
     async def emit(part):
         parts.append(part)
 
-    chat = hub.scope.require(ChatModel)
-    return await chat.complete([Message("user", "Hi"), *messages], [], emit), parts
+    asked = [Message("user", "Hi"), *messages]
+    return await hub.scope.require(Models).complete(asked, hub.caller(), emit=emit), parts
 
 
 async def test_tool_calls_are_put_together_however_they_are_sent(start_hub, model):
@@ -72,6 +73,7 @@ async def test_thinking_is_never_part_of_the_answer(start_hub, model, size):
         ('```json\n{"level": 5}\n```', {"level": 5}),
         ('｛"item"："米，面"｝', {"item": "米，面"}),
         ('"{\\"level\\": 5}"', {"level": 5}),
+        ("｛“item”：“米，面”，'or'：'油，盐'｝", {"item": "米，面", "or": "油，盐"}),
         ('{"level": 10', None),
         ("[1]", None),
     ],
@@ -121,10 +123,36 @@ async def test_each_failure_names_its_cause(start_hub, model):
         await complete(hub)
 
 
+async def test_a_name_that_is_not_known_is_the_cause(start_hub, monkeypatch):
+    def unknown(*_, **__):
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+
+    hub = await start_hub(
+        f"llm: {{main: {{base_url: 'http://localhost:{free_port()}', model: m}}}}"
+    )
+    monkeypatch.setattr(socket, "getaddrinfo", unknown)
+    with pytest.raises(ModelError, match="its name is not known"):
+        await complete(hub)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("model: m", "base_url and model, or else gguf"),
+        ("gguf: a.gguf, base_url: 'http://localhost'", "not both"),
+        ("gguf: 'hf://owner/a.gguf'", "OWNER/REPOSITORY"),
+        ("gguf: a.gguf, purposes: [chat, embedding]", "no other purpose"),
+        ("gguf: a.gguf, purposes: vison", "vision"),
+    ],
+)
+async def test_settings_that_cannot_work_are_named(start_hub, settings, cause):
+    (problem,) = (await start_hub(f"llm: {{main: {{{settings}}}}}", expect_problems=True)).problems
+    assert cause in problem
+
+
 async def test_a_silent_server_is_given_up_on(home, model):
     hub = await home(model.yaml.replace("model:", "timeout: 0.2, model:"))
     model.hang()
-    model.hang()  # for the second try, if even the headers were late
     assert "was silent for 0.2 s" in (await hub.say("Hello")).text
 
 

@@ -11,6 +11,7 @@ from tonttu.cli import (
     discover,
     evaluate,
     import_ha,
+    models,
     mqtt,
     running,
     voice,
@@ -31,6 +32,7 @@ app.add_typer(voice.commands)
 app.add_typer(evaluate.commands)
 app.add_typer(blueprint.commands, name="blueprint")
 app.add_typer(discover.commands, name="discover")
+app.add_typer(models.commands, name="models")
 app.add_typer(mqtt.commands, name="mqtt")
 app.add_typer(import_ha.commands)
 

@@ -15,6 +15,9 @@ commands = typer.Typer()
 def evaluate(
     dataset: Annotated[Path, typer.Argument(metavar="DATASET_DIR", help="Homes and sentences.")],
     config: ConfigDir = DEFAULT_CONFIG,
+    model_only: Annotated[
+        bool, typer.Option("--model-only", help="Leave every sentence to the model.")
+    ] = False,
 ) -> None:
     """Score sentences in simulated homes, with this configuration's model if it has one."""
     import asyncio
@@ -22,15 +25,15 @@ def evaluate(
     from tonttu.cli.first_run import prepare_folder
 
     prepare_folder(config)
-    print(json.dumps(asyncio.run(_score(dataset, config))))
+    print(json.dumps(asyncio.run(_score(dataset, config, model_only))))
 
 
-async def _score(dataset: Path, config: Path) -> dict[str, int]:
+async def _score(dataset: Path, config: Path, model_only: bool) -> dict[str, int]:
     from tonttu.evaluation.dataset import read_cases
     from tonttu.evaluation.trial import run_cases
 
     counts = dict.fromkeys(("total", "right", "wrong", "no_action"), 0)
-    async for result in run_cases(list(read_cases(dataset)), config):
+    async for result in run_cases(list(read_cases(dataset)), config, model_only):
         counts["total"] += 1
         counts[result.verdict] += 1
         if result.verdict != "right":

@@ -1,4 +1,4 @@
-"""`tonttu say` and `tonttu models pull`."""
+"""`tonttu say`."""
 
 from __future__ import annotations
 
@@ -19,8 +19,6 @@ CONVERSATION = "command-line"
 """Always the same, so that the next command can answer a question."""
 
 commands = typer.Typer()
-models = typer.Typer(help="The speech models.", no_args_is_help=True)
-commands.add_typer(models, name="models")
 
 
 @commands.command()
@@ -79,39 +77,3 @@ async def _print_answer(hub: Client, text: str, options: dict[str, str]) -> bool
             print(part["text"], end="", flush=True)
     print()
     return bool(part["outcome"] != "error")
-
-
-@models.command()
-def pull(config: ConfigDir = DEFAULT_CONFIG) -> None:
-    """Download and prepare the configured models, after which the hub needs no network."""
-    import asyncio
-
-    from tonttu.config.configuration import read_configuration
-    from tonttu.voice.downloads import MIRROR_CURE
-    from tonttu.voice.engine import Step
-
-    last = None
-
-    def print_step(step: Step) -> None:
-        nonlocal last
-        if step != last:
-            print(f"{step.text} {MIRROR_CURE}" if step.stalled else step.text, file=sys.stderr)
-        last = step
-
-    configuration = read_configuration(config.absolute())
-    failed = bool(configuration.problems)
-    for problem in configuration.problems:
-        print(problem, file=sys.stderr)
-    wanted = [one for one in configuration.instances if hasattr(one.integration.module, "engine")]
-    for instance in wanted:
-        try:
-            engine = instance.integration.module.engine(configuration.home, instance.config)
-            asyncio.run(engine.pull(print_step))
-            print(f"{engine.title} is ready.")
-        except TonttuError as error:
-            print(error, file=sys.stderr)
-            failed = True
-    if failed:
-        raise typer.Exit(1)
-    if not wanted:
-        print("No model is configured. 'whisper:' and 'piper:' each add one.")

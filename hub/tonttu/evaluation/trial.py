@@ -15,6 +15,7 @@ from tonttu.evaluation.dataset import Case, Fields
 from tonttu.evaluation.furnish import furnish, plain
 from tonttu.hub import Hub
 from tonttu.kernel.errors import BadSetting
+from tonttu.kernel.home import DATA_FOLDER
 from tonttu.kernel.scope import Scope, Tenant
 from tonttu.ports.dialog import Dialog, Request
 
@@ -41,6 +42,9 @@ class Result:
 class _Sandbox(Hub):
     def __init__(self, folder: Path, configuration: Configuration) -> None:
         super().__init__(folder)
+        for path in configuration.home.config_dir.absolute().iterdir():
+            if path.name != DATA_FOLDER:  # a setting may name a file, such as a local model
+                (folder / path.name).symlink_to(path)
         kept = [one for one in configuration.instances if one.integration.domain in _TAKEN_OVER]
         home = replace(configuration.home, config_dir=folder, customize={})
         self._given = replace(configuration, home=home, areas=[], instances=kept)
@@ -49,10 +53,14 @@ class _Sandbox(Hub):
         return self._given
 
 
-async def run_cases(cases: Iterable[Case], config_dir: Path) -> AsyncIterator[Result]:
+async def run_cases(
+    cases: Iterable[Case], config_dir: Path, model_only: bool = False
+) -> AsyncIterator[Result]:
     configuration = read_configuration(config_dir)
     if configuration.problems:  # a model that failed to load would pass for a poor score
         raise BadSetting("\n".join(map(str, configuration.problems)))
+    if model_only and not any(one.integration.domain == "llm" for one in configuration.instances):
+        raise BadSetting("There is no model to score.", "Add one under llm.")
     with tempfile.TemporaryDirectory() as folder:
         async with (
             _Sandbox(Path(folder), configuration) as hub,
@@ -61,7 +69,7 @@ async def run_cases(cases: Iterable[Case], config_dir: Path) -> AsyncIterator[Re
             for case in cases:
                 wanted = _wanted(scope, case)
                 for sentence in case.sentences:
-                    yield await _try(scope, case, sentence, wanted)
+                    yield await _try(scope, case, sentence, wanted, model_only)
 
 
 @contextlib.contextmanager
@@ -94,10 +102,12 @@ def _wanted(scope: Scope, case: Case) -> Snapshot:
         return snapshot(scope) | _named(case)
 
 
-async def _try(scope: Scope, case: Case, sentence: str, wanted: Snapshot) -> Result:
+async def _try(
+    scope: Scope, case: Case, sentence: str, wanted: Snapshot, model_only: bool
+) -> Result:
     with _home(scope, case):
         before = snapshot(scope)
-        answer = await converse(scope, sentence, case.context_device)
+        answer = await converse(scope, sentence, case.context_device, model_only)
         after = snapshot(scope)
     named = _named(case)
     differences = [
@@ -113,9 +123,12 @@ async def _try(scope: Scope, case: Case, sentence: str, wanted: Snapshot) -> Res
     return Result(case, sentence, "no_action" if after == before else "wrong", answer, differences)
 
 
-async def converse(scope: Scope, sentence: str, device_id: str | None) -> str:
+async def converse(
+    scope: Scope, sentence: str, device_id: str | None, model_only: bool = False
+) -> str:
     """The owner speaks, and says yes to a request for confirmation but to no other question."""
-    request = Request(sentence, scope.home.owner.caller("eval"), device_id=device_id)
+    owner = scope.home.owner.caller("eval")
+    request = Request(sentence, owner, device_id=device_id, model_only=model_only)
     answers = []
     for _ in range(1 + MAX_CONFIRMATIONS):
         done = await finish(scope.require(Dialog), request)

@@ -26,6 +26,19 @@ class ModelError(ActionError):
     """The model gave no whole reply."""
 
 
+class ModelBusy(ModelError):
+    """A passing fault: the same request may succeed later."""
+
+    def __init__(self, message: str, cure: str = "", retry_after: float | None = None) -> None:
+        super().__init__(message, cure)
+        self.retry_after = retry_after
+        """In seconds, if it is known. At 0, waiting would not help."""
+
+
+class ImagesRefused(ModelError):
+    """The request might succeed without its images."""
+
+
 @dataclass(frozen=True, slots=True)
 class Tool:
     name: str
@@ -80,19 +93,53 @@ class Models(Protocol):
         """Emit the reply as it comes, then return it whole. Raises `ModelError`.
 
         It is counted against `caller`. `model` is a key under `llm:`, to be tried first.
+        A model that refuses images gets a note in their place, unless the purpose is `vision`.
         """
 
 
-class ChatModel(Protocol):
-    """One model, for the pool to choose from. To ask something, use `Models`."""
+class Embedder(Protocol):
+    """Turns texts into vectors. The port is there only while a model for it is."""
 
     @property
-    def id(self) -> str:
-        """Its key in the configuration."""
+    def name(self) -> str:
+        """Store it with the vectors: those of another model cannot be compared with them."""
+
+    async def embed(self, texts: Sequence[str], caller: Caller) -> list[list[float]]:
+        """One vector for each text. Raises `ModelError`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    input_tokens: int
+    output_tokens: int
+    cost: float
+
+
+Meter = Callable[[Usage], None]
+
+
+@dataclass(frozen=True, slots=True)
+class ModelInfo:
+    id: str
+    """Its key in the configuration."""
+    name: str
+    """Its server's name for it."""
+    purposes: Sequence[Purpose]
+    retries: int
+    free: bool
+
+
+class Model(Protocol):
+    """One model, for the pool to choose from. To ask something, use `Models` or `Embedder`.
+
+    It tells `meter` what a request used, also one that fails midway or is cancelled.
+    """
 
     @property
-    def purposes(self) -> Sequence[Purpose]: ...
+    def info(self) -> ModelInfo: ...
 
     async def complete(
-        self, messages: Sequence[Message], tools: Sequence[Tool], emit: Emit
+        self, messages: Sequence[Message], tools: Sequence[Tool], emit: Emit, meter: Meter
     ) -> Message: ...
+
+    async def embed(self, texts: Sequence[str], meter: Meter) -> list[list[float]]: ...

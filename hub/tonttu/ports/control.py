@@ -16,6 +16,9 @@ class Control(Protocol):
     def components(self) -> list[str]:
         """The integrations that are configured."""
 
+    def keys(self, domain: str) -> list[str]:
+        """Those of an integration's instances, in the order of the configuration."""
+
     async def check(self) -> list[Problem]:
         """Read the files as they now stand, and change nothing."""
 

@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import Any
 
 from aiohttp import web
@@ -19,6 +20,7 @@ class _Reply:
     hang: bool = False
     status: int = 200
     error: str = ""
+    retry_after: str | None = None
 
 
 def chunk(finish_reason: str | None = None, **delta: Any) -> Json:
@@ -71,8 +73,8 @@ class ScriptedModel:
         """Queue an answer that stops after `text`, until the hub leaves or `kill` is called."""
         self._replies.append(_Reply(tuple(_words(text)), hang=True))
 
-    def fail(self, status: int, message: str) -> None:
-        self._replies.append(_Reply(status=status, error=message))
+    def fail(self, status: int, message: str, retry_after: str | None = None) -> None:
+        self._replies.append(_Reply(status=status, error=message, retry_after=retry_after))
 
     def stream(self, *chunks: Json) -> None:
         """Queue these very chunks."""
@@ -82,6 +84,7 @@ class ScriptedModel:
         """Listen on loopback; after `kill`, on the same port again."""
         app = web.Application()
         app.router.add_post("/v1/chat/completions", self._complete)
+        app.router.add_post("/v1/embeddings", self._embed)
         self._runner = web.AppRunner(app, handler_cancellation=True, access_log=None)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", self.port).start()
@@ -96,6 +99,13 @@ class ScriptedModel:
                     connection.transport.abort()
             await runner.cleanup()
 
+    async def _embed(self, request: web.Request) -> web.Response:
+        """A text's vector counts its letters, from a to z."""
+        self.requests.append(body := await request.json())
+        vectors = ([text.lower().count(one) for one in ascii_lowercase] for text in body["input"])
+        rows = [{"index": index, "embedding": one} for index, one in enumerate(vectors)]
+        return web.json_response({"data": rows})
+
     async def _complete(self, request: web.Request) -> web.StreamResponse:
         if request.headers.get("Authorization") != f"Bearer {self.API_KEY}":
             return _refusal(401, f"Incorrect API key: {request.headers.get('Authorization')}")
@@ -104,7 +114,7 @@ class ScriptedModel:
             self.say(self.default)
         reply = self._replies.popleft()
         if reply.status != 200:
-            return _refusal(reply.status, reply.error)
+            return _refusal(reply.status, reply.error, reply.retry_after)
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         self.streaming += 1
         try:
@@ -125,5 +135,6 @@ async def _play(reply: _Reply, write: Callable[[bytes], Awaitable[None]]) -> Non
     await write(b"data: [DONE]\n\n")
 
 
-def _refusal(status: int, message: str) -> web.Response:
-    return web.json_response({"error": {"message": message}}, status=status)
+def _refusal(status: int, message: str, retry_after: str | None = None) -> web.Response:
+    headers = {"Retry-After": retry_after} if retry_after else None
+    return web.json_response({"error": {"message": message}}, status=status, headers=headers)

@@ -1,4 +1,4 @@
-"""A speech model in a child process, as the hub sees it. `worker` is the other end."""
+"""A model in a child process, as the hub sees it. `worker` is the other end."""
 
 import asyncio
 import tempfile
@@ -37,18 +37,22 @@ class Step:
 class Engine:
     title: str
     module: str
-    """It calls `worker.run`."""
+    """It calls `worker.run`, or `worker.prepare`."""
     settings: Mapping[str, Any]
 
     async def start(self, scope: Scope) -> Server:
+        """As `launch`, for a worker that speaks Wyoming."""
+        return Server(self.title, (await self.launch(scope)).dial, scope.clock)
+
+    async def launch(self, scope: Scope) -> "Running":
         """For `setup`. It returns at once, and the model is fetched and loaded meanwhile."""
         # The folder is the owner's alone, and so is the socket in it.
         folder = await scope.enter(_PrivateFolder(prefix="tonttu-"))
-        socket = str(Path(folder) / "wyoming")
+        socket = str(Path(folder) / "model.sock")
         child = await scope.enter(self._child(socket))
-        running = _Running(scope, self.title, socket)
+        running = Running(scope, self.title, socket)
         scope.spawn(running.supervise(child))
-        return Server(self.title, running.dial, scope.clock)
+        return running
 
     async def pull(self, report: Callable[[Step], object]) -> None:
         """Fetch the model and see that it loads, with no hub."""
@@ -67,11 +71,11 @@ class _PrivateFolder(tempfile.TemporaryDirectory[str]):
         self.cleanup()
 
 
-class _Running:
+class Running:
     def __init__(self, scope: Scope, title: str, socket: str) -> None:
         self._scope = scope
         self._title = title
-        self._socket = socket
+        self.socket = socket
         self._changed = asyncio.Event()
         self._step: Step | None = None
         self._next_log = 0.0
@@ -84,7 +88,8 @@ class _Running:
             self._show(None)
         await child.watch()
 
-    async def dial(self) -> Link:
+    async def ready(self) -> None:
+        """Raises `Preparing` during a download, and `TimeoutError` if loading takes long."""
         async with self._scope.clock.timeout(LOAD_SECONDS):
             while step := self._step:
                 if step.downloading:
@@ -92,7 +97,10 @@ class _Running:
                     raise Preparing(f"{self._title} is not ready yet. {step.text}", cure)
                 self._changed.clear()
                 await self._changed.wait()
-        return Link(*await asyncio.open_unix_connection(self._socket))
+
+    async def dial(self) -> Link:
+        await self.ready()
+        return Link(*await asyncio.open_unix_connection(self.socket))
 
     def _show(self, step: Step | None) -> None:
         self._step = step

@@ -3,11 +3,12 @@
 import asyncio
 import contextlib
 import os
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from wyoming.error import Error
 from wyoming.event import Event, Eventable
@@ -15,6 +16,8 @@ from wyoming.event import Event, Eventable
 from tonttu.kernel.errors import BadSetting, TonttuError
 from tonttu.kernel.process import join_parent, tell_parent
 from tonttu.voice.protocol import Link
+
+T = TypeVar("T")
 
 MAX_THREADS = 4
 
@@ -37,8 +40,11 @@ def threads() -> int:
     return min(MAX_THREADS, len(usable(0)) if usable else os.cpu_count() or 1)
 
 
-def run(load: Callable[[Any], Model]) -> None:
-    """`load` takes the engine's settings. A `TonttuError` of its own reaches the user as it is."""
+def prepare(load: Callable[[Any], T]) -> tuple[T, str]:
+    """What `load` makes of the engine's settings, and the socket to serve it on.
+
+    A `TonttuError` of its own reaches the user as it is. With nothing to serve, the process ends.
+    """
     settings = join_parent()
     # The hub sets it for a moment, in `load_detector`. Here `threads` decides.
     os.environ.pop("OMP_THREAD_LIMIT", None)
@@ -47,11 +53,15 @@ def run(load: Callable[[Any], Model]) -> None:
     except TonttuError as error:
         lasting = isinstance(error, BadSetting)
         tell_parent({"failed": error.message, "cure": error.cure, "lasting": lasting})
-        return
-    if settings["socket"]:
-        asyncio.run(_serve(model, settings["socket"]))
-    else:
+        sys.exit()
+    if not settings["socket"]:
         tell_parent("ready")
+        sys.exit()
+    return model, settings["socket"]
+
+
+def run(load: Callable[[Any], Model]) -> None:
+    asyncio.run(_serve(*prepare(load)))
 
 
 async def _serve(model: Model, socket: str) -> None:

@@ -1,5 +1,5 @@
-name: Chat model
-description: Any server that speaks OpenAI's chat API.
+name: Language model
+description: Any server that speaks OpenAI's API, or a GGUF file.
 instances: keyed
 steady: true
-provides: [ChatModel]
+provides: [Model, Embedder]

@@ -1,49 +1,30 @@
 """Puts a reply together from its chunks, as "compatible" servers really send them."""
 
-import re
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-import json_repair
 import orjson
 
 from tonttu.ports.chat import Message, ModelError, ToolCall
 from tonttu.ports.dialog import Reasoning, Text
 
-MAX_CHARACTERS = 200_000
+from .repair import read_arguments
+from .text_mode import Fences
+
+MAX_BYTES = 600_000
 MAX_CALLS = 32
-MAX_REPAIRED = 4_000
-"""Mending JSON is slow, and happens on the loop."""
 
 _COMPLAINT_LENGTH = 300
 _OPEN, _CLOSE = "<think>", "</think>"
 _CALL_KEYS = ("index", "id", "type", "function")
-_WIDE = str.maketrans("｛｝［］：，“”", '{}[]:,""')
-_QUOTED = re.compile(r'("(?:[^"\\]|\\.)*")')
 
 
 def complaint(error: object) -> str:
     """A server's own words for what went wrong."""
     said = error.get("message", error) if isinstance(error, dict) else error
     return " ".join(str(said).split())[:_COMPLAINT_LENGTH]
-
-
-def read_arguments(text: str) -> Mapping[str, Any] | None:
-    """A tool call's JSON, mended where a model was loose with it."""
-    try:
-        value = orjson.loads(text.strip() or "{}")
-    except orjson.JSONDecodeError:
-        # A call that was cut off is not completed by guessing: 10 might have become 100.
-        if len(text) > MAX_REPAIRED or not text.rstrip("` \n").endswith(("}", "｝")):
-            return None
-        pieces = _QUOTED.split(text)
-        pieces[::2] = [piece.translate(_WIDE) for piece in pieces[::2]]
-        value = json_repair.loads("".join(pieces))
-    if isinstance(value, str) and value.startswith("{"):  # encoded twice
-        return read_arguments(value)
-    return value if isinstance(value, dict) else None
 
 
 @dataclass(slots=True)
@@ -56,10 +37,14 @@ class _Call:
 
 
 class Reply:
-    def __init__(self) -> None:
+    def __init__(self, author: str, fences: Fences | None) -> None:
         self.begun = False
         self.ended = False
-        self._size = 0
+        self.size = 0
+        """In bytes."""
+        self.usage: Any = None
+        self._author = author
+        self._fences = fences
         self._text = ""
         self._reasoning = ""
         self._held = ""
@@ -76,41 +61,49 @@ class Reply:
             parts = list(self._read(orjson.loads(event)))
         except (ValueError, TypeError, AttributeError):
             raise ModelError("The model server sent something that is no chat chunk.") from None
-        self._size += sum(len(part.text) for part in parts)
-        if self._size > MAX_CHARACTERS or len(self._calls) > MAX_CALLS:
+        calls = self._fences.calls if self._fences else self._calls
+        if self.size > MAX_BYTES or max(len(calls), len(self._calls)) > MAX_CALLS:
             raise ModelError("The model's answer went on without end, and was stopped.")
         return parts
 
     def flush(self) -> Iterator[Text | Reasoning]:
         """What was held back because it looked like the start of a tag."""
         held, self._held = self._held, ""
-        return self._release(held)
+        yield from self._release(held)
+        if self._fences:
+            yield from self._say(self._fences.flush())
 
     def message(self) -> Message:
         """Whatever the `finish_reason`: some servers end a tool call with `stop`."""
+        found = [(one.id, one.name, read_arguments(one.arguments), one.echo) for one in self._calls]
+        if self._fences:
+            found += [("", name, arguments, {}) for name, arguments in self._fences.calls]
         calls = tuple(
-            ToolCall(
-                one.id or f"call_{secrets.token_hex(6)}",
-                one.name,
-                read_arguments(one.arguments),
-                one.echo,
-            )
-            for one in self._calls
-            if one.name
+            ToolCall(call_id or f"call_{secrets.token_hex(6)}", name, arguments, self._signed(echo))
+            for call_id, name, arguments, echo in found
+            if name
         )
         echo = {"reasoning_content": self._reasoning} if self._reasoning else {}
-        return Message("assistant", self._text, calls, echo=echo)
+        return Message("assistant", self._text, calls, echo=self._signed(echo))
+
+    def _signed(self, echo: dict[str, Any]) -> dict[str, Any]:
+        """What one server insists on, the next one of a fail-over may refuse."""
+        return {self._author: echo} if echo else {}
 
     def _read(self, chunk: Any) -> Iterator[Text | Reasoning]:
         if error := chunk.get("error"):
             raise ModelError(f"The model server reported: {complaint(error)}")
+        self.usage = chunk.get("usage") or self.usage
         for choice in (chunk.get("choices") or [])[:1]:
             self.ended |= bool(choice.get("finish_reason"))
             delta = choice.get("delta") or {}
             self._reasoning += delta.get("reasoning_content") or ""
             if thought := delta.get("reasoning_content") or delta.get("reasoning"):
+                self.size += len(str(thought).encode())
                 yield Reasoning(str(thought))
-            yield from self._split(delta.get("content") or "")
+            content = delta.get("content") or ""
+            self.size += len(content.encode())
+            yield from self._split(content)
             for piece in delta.get("tool_calls") or ():
                 self._add_to_call(piece)
 
@@ -129,7 +122,11 @@ class Reply:
         if self._thinking:
             if text:
                 yield Reasoning(text)
-        elif text := text if self._text else text.lstrip():
+        else:
+            yield from self._say(self._fences.add(text) if self._fences else text)
+
+    def _say(self, text: str) -> Iterator[Text]:
+        if text := text if self._text else text.lstrip():
             self._text += text
             yield Text(text)
 
@@ -146,7 +143,7 @@ class Reply:
         call.name = call.name or str(name or "")
         call.arguments += arguments
         call.echo |= {key: piece[key] for key in piece if key not in _CALL_KEYS}
-        self._size += len(arguments)
+        self.size += len(arguments.encode())
 
 
 def _starts_another(call: _Call, call_id: str | None, name: str | None) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from pathlib import PurePath
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,38 +11,101 @@ import voluptuous as vol
 
 from tonttu.config.nodes import plain
 from tonttu.integration import values
-from tonttu.ports.chat import Purpose
+from tonttu.ports.chat import Purpose, Usage
+
+HUB = "hf://"
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    """For a million tokens."""
+
+    input: float = 0.0
+    output: float = 0.0
+    cached_input: float | None = None
+
+    def of(self, read: int, written: int, cached: int = 0) -> Usage:
+        cached = 0 if self.cached_input is None else min(cached, read)
+        reading = (read - cached) * self.input + cached * (self.cached_input or 0)
+        return Usage(read, written, (reading + written * self.output) / 1e6)
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    base_url: str
-    model: str
+    base_url: str = ""
+    model: str = ""
+    gguf: str = ""
+    context_size: int = 8192
     purposes: Sequence[Purpose] = (Purpose.CHAT,)
     api_key: str | None = field(default=None, repr=False)
     timeout: timedelta = timedelta(seconds=120)
     """How long the server may stay silent. A small machine is slow to read a first prompt."""
+    retries: int = 1
+    tool_calls: str | None = None
+    images: bool = True
+    price: Price = Price()
     extra_body: Mapping[str, Any] = field(default_factory=dict)
 
     @property
+    def name(self) -> str:
+        return self.model or PurePath(self.gguf).stem
+
+    @property
     def server(self) -> str:
-        """The host and port, for messages: the rest of an address can hold a secret."""
-        return urlsplit(self.base_url).netloc.rpartition("@")[2]
+        """For messages. Only the host and port: the rest of an address can hold a secret."""
+        if self.gguf:
+            return f"The local model {self.name}"
+        return f"The model server at {urlsplit(self.base_url).netloc.rpartition('@')[2]}"
 
 
+@values.described(type="string")
 def _base_url(value: Any) -> str:
     """Providers' pages often show the whole address of the endpoint."""
-    return values.url(value).rstrip("/").removesuffix("/chat/completions")
+    return (
+        values.url(value).rstrip("/").removesuffix("/chat/completions").removesuffix("/embeddings")
+    )
 
 
-SCHEMA = values.into(
-    Settings,
-    {
-        vol.Required("base_url"): _base_url,
-        vol.Required("model"): values.string,
-        "purposes": values.list_of(vol.All(vol.In([*map(str, Purpose)]), vol.Coerce(Purpose))),
-        "api_key": values.api_key,
-        "timeout": vol.All(values.duration, vol.Range(timedelta(0), min_included=False)),
-        "extra_body": vol.All(plain, dict),
-    },
+@values.described(type="string")
+def _gguf(value: Any) -> str:
+    text = values.string(value).strip()
+    if not text or ("://" in text and not (text.startswith(HUB) and text.count("/") >= 4)):
+        raise vol.Invalid(f"expected a file, or {HUB}OWNER/REPOSITORY/FILE.gguf")
+    return text
+
+
+def _one_source(settings: Settings) -> Settings:
+    if settings.gguf:
+        if settings.base_url:
+            raise vol.Invalid("takes either base_url or gguf, not both")
+        if Purpose.EMBEDDING in settings.purposes and len({*settings.purposes}) > 1:
+            raise vol.Invalid("a local model for embedding can have no other purpose")
+    elif not (settings.base_url and settings.model):
+        raise vol.Invalid("needs base_url and model, or else gguf")
+    return settings
+
+
+_AMOUNT = values.number(0)
+
+SCHEMA = vol.All(
+    values.into(
+        Settings,
+        {
+            "base_url": _base_url,
+            "model": values.string,
+            "gguf": _gguf,
+            "context_size": values.integer(256, 1 << 20),
+            "purposes": values.list_of(vol.All(values.one_of(Purpose), vol.Coerce(Purpose))),
+            "api_key": values.api_key,
+            "timeout": vol.All(values.duration, vol.Range(timedelta(0), min_included=False)),
+            "retries": values.integer(0, 5),
+            "tool_calls": values.one_of(("native", "text")),
+            "images": values.boolean,
+            "price": values.into(
+                Price, {"input": _AMOUNT, "output": _AMOUNT, "cached_input": _AMOUNT}
+            ),
+            "extra_body": vol.All(plain, dict),
+        },
+    ),
+    _one_source,
 )

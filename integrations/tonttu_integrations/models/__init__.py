@@ -1,14 +1,31 @@
 """The model pool. It is always loaded, so that whoever asks it learns how to add a model."""
 
-from tonttu.integration import Fields, Scope
-from tonttu.ports.chat import Models
+from tonttu.config.validation import each
+from tonttu.integration import Fields, Scope, Undo
+from tonttu.ports.chat import Embedder, Model, Models, Purpose
 
-from .pool import Pool
+from .budgets import BUDGET, Budget, Budgets
+from .check import check_action
+from .failover import Failover
+from .ledger import Ledger, usage_action
+from .pool import Pool, PooledEmbedder
 
 __all__ = ["SCHEMA", "setup"]
 
-SCHEMA = Fields({})
+SCHEMA = Fields({"daily_budgets": each(BUDGET)})
 
 
-async def setup(scope: Scope, _: object) -> None:
-    scope.provide(Models, Pool(scope))
+async def setup(scope: Scope, config: dict[str, list[Budget]]) -> None:
+    ledger = Ledger(scope)
+    budgets = Budgets(scope, ledger, config.get("daily_budgets", []))
+    failover = Failover(scope, ledger, budgets)
+
+    def offer_embedder(model: Model) -> Undo | None:
+        if Purpose.EMBEDDING not in model.info.purposes:
+            return None
+        return scope.provide(Embedder, PooledEmbedder(scope, failover, model.info.name))
+
+    scope.provide(Models, Pool(scope, failover))
+    scope.follow(Model, offer_embedder)
+    scope.add_action(usage_action(scope, ledger))
+    scope.add_action(check_action(scope, ledger))

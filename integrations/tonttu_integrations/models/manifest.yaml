@@ -1,5 +1,5 @@
 name: Model pool
-description: Chooses among the models under llm.
+description: Chooses among the models under llm, and counts what they cost.
 always: true
 essential: true
 status: false

@@ -1,14 +1,27 @@
-"""Choosing a model for a request."""
+"""The `Models` and `Embedder` ports: which models may answer a request, and in what order."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from tonttu.integration import Caller, Scope
-from tonttu.ports.chat import ChatModel, Emit, Message, ModelError, Purpose, Tool
+from tonttu.kernel.spans import current_span
+from tonttu.ports.chat import Emit, ImagesRefused, Message, Meter, Model, Purpose, Tool
+from tonttu.ports.control import Control
+from tonttu.ports.dialog import Reasoning, Text
+
+from .failover import Failover
+
+BATCH = 10
+"""The most texts that every known provider takes in one request."""
+
+_NO_IMAGE = "[An image was attached here, but you cannot see it. Say so, and do not guess at it.]"
 
 
 class Pool:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, failover: Failover) -> None:
         self._scope = scope
+        self._failover = failover
 
     def has(self, purpose: Purpose) -> bool:
         return bool(self._candidates(purpose, None))
@@ -23,25 +36,87 @@ class Pool:
         tools: Sequence[Tool] = (),
         emit: Emit | None = None,
     ) -> Message:
-        candidates = self._candidates(purpose, model)
-        if not candidates:
-            raise ModelError(f"There is no model for {purpose}.", "Add one under llm.")
-        with self._scope.spans.open("model", candidates[0].id, caller) as span:
-            reply = await candidates[0].complete(messages, tools, emit or _discard)
-            span.data["tool_calls"] = [call.name for call in reply.tool_calls]
+        spoken = False
+
+        async def pass_on(part: Text | Reasoning) -> None:
+            nonlocal spoken
+            if emit:
+                spoken |= isinstance(part, Text)
+                await emit(part)
+
+        async def ask(one: Model, meter: Meter) -> Message:
+            try:
+                reply = await one.complete(messages, tools, pass_on, meter)
+            except ImagesRefused as refusal:
+                if purpose is Purpose.VISION:
+                    raise
+                _note(images_dropped=refusal.message)
+                reply = await one.complete([*map(_blind, messages)], tools, pass_on, meter)
+            _note(tool_calls=[call.name for call in reply.tool_calls])
             return reply
 
-    def _candidates(self, purpose: Purpose, first: str | None) -> list[ChatModel]:
-        fitting = [
-            one
-            for one in self._scope.find_all(ChatModel)
-            if one.id == first or {purpose, Purpose.CHAT} & {*one.purposes}
-        ]
+        candidates = self._candidates(purpose, model)
+        if model:
+            self._look_for(model, candidates)
+        return await self._failover.run(candidates, caller, purpose, ask, lambda: spoken)
+
+    def _candidates(self, purpose: Purpose, first: str | None) -> list[Model]:
+        fitting = {purpose} if purpose is Purpose.EMBEDDING else {purpose, Purpose.CHAT}
+
+        def rank(one: Model) -> tuple[bool, ...]:
+            return one.info.id != first, purpose not in one.info.purposes, one.info.id != "main"
+
+        models = _in_order(self._scope)
         return sorted(
-            fitting,
-            key=lambda one: (one.id != first, purpose not in one.purposes, one.id != "main"),
+            (one for one in models if one.info.id == first or fitting & {*one.info.purposes}),
+            key=rank,
         )
 
+    def _look_for(self, name: str, candidates: Sequence[Model]) -> None:
+        if any(one.info.id == name for one in candidates):
+            self._scope.clear_notice(f"missing:{name}")
+        else:
+            message = f"The model '{name}' was asked for, but none of that name is running."
+            self._scope.notice(f"missing:{name}", message, "Check the names under llm.")
 
-async def _discard(_: object) -> None:
-    pass
+
+@dataclass(frozen=True, slots=True)
+class PooledEmbedder:
+    """It fails over only to the same model on another server."""
+
+    scope: Scope
+    failover: Failover
+    name: str
+
+    async def embed(self, texts: Sequence[str], caller: Caller) -> list[list[float]]:
+        models = [
+            one
+            for one in _in_order(self.scope)
+            if one.info.name == self.name and Purpose.EMBEDDING in one.info.purposes
+        ]
+        vectors = []
+        for start in range(0, len(texts), BATCH):
+            ask = partial(_embed, texts[start : start + BATCH])
+            vectors += await self.failover.run(models, caller, Purpose.EMBEDDING, ask)
+        return vectors
+
+
+def _in_order(scope: Scope) -> list[Model]:
+    """As in the configuration. The ports are in the order in which they last started."""
+    places = {key: place for place, key in enumerate(scope.require(Control).keys("llm"))}
+    return sorted(scope.find_all(Model), key=lambda one: places.get(one.info.id, len(places)))
+
+
+async def _embed(texts: Sequence[str], model: Model, meter: Meter) -> list[list[float]]:
+    return await model.embed(texts, meter)
+
+
+def _blind(message: Message) -> Message:
+    if not message.images:
+        return message
+    return replace(message, content=f"{message.content}\n{_NO_IMAGE}", images=())
+
+
+def _note(**data: object) -> None:
+    if span := current_span.get():
+        span.data.update(data)
