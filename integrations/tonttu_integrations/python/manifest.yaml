@@ -1,0 +1,4 @@
+name: Python
+description: Lets the agent run Python in the sandbox.
+requires: [Sandbox]
+steady: true

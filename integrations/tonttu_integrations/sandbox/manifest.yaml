@@ -1,0 +1,4 @@
+name: Sandbox
+description: Isolates the agent's files, shell and Python with bubblewrap.
+provides: [Sandbox]
+steady: true

@@ -1,0 +1,2 @@
+launcher:
+  nap: sleep 60

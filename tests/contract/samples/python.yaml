@@ -1,0 +1,2 @@
+sandbox:
+python: {hub_access: true}
