@@ -47,6 +47,8 @@ class PromptText:
     """It is the same from turn to turn, and joins the system prompt. Otherwise it goes last."""
     outside_text: bool = False
     """A stranger may have written some of it."""
+    tools: tuple[str, ...] = ()
+    """Actions that it speaks of. They are offered with it, if caller and persona may use them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ VOLATILE_TOKENS = 400
 class Additions:
     stable: str
     volatile: str
+    tools: tuple[str, ...]
 
 
 async def gather_additions(scope: Scope, turn: Turn) -> Additions:
@@ -29,7 +30,8 @@ async def gather_additions(scope: Scope, turn: Turn) -> Additions:
         turn.caller = replace(turn.caller, outside_text=True)
     stable = _share([lines for source, lines in written if source.stable], STABLE_TOKENS)
     volatile = _share([lines for source, lines in written if not source.stable], VOLATILE_TOKENS)
-    return Additions(stable, volatile.replace("<", "‹"))
+    tools = tuple(name for source, _ in written for name in source.tools)
+    return Additions(stable, volatile.replace("<", "‹"), tools)
 
 
 async def _lines(scope: Scope, turn: Turn, source: PromptText) -> list[str]:

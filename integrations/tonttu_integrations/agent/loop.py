@@ -34,6 +34,7 @@ class ToolLoop:
         check_persona(self._scope, turn.request.persona)
         additions = await gather_additions(self._scope, turn)
         toolbox = Toolbox(self._scope, turn, turn.persona.pinned_tools)
+        toolbox.include(additions.tools)
         messages = opening(self._scope, turn, additions, toolbox)
         failure, tried, deeds = None, None, 0
         for _ in range(MAX_STEPS):

@@ -39,6 +39,12 @@ class Toolbox:
         self.deeds = 0
         """How many calls have changed something."""
 
+    def include(self, names: Iterable[str]) -> None:
+        """Offer those of these actions that may be used."""
+        known = {tool.name for tool in self.offered}
+        wanted = (name for name in dict.fromkeys(map(tool_name, names)) if name not in known)
+        self.offered += (as_tool(self._actions[name]) for name in wanted if name in self._actions)
+
     def offer(self, text: str, things: Iterable[Thing]) -> list[Tool]:
         """Add the tools that best suit these words and things, and return them."""
         words = set(stems(text))
