@@ -40,6 +40,8 @@ async def test_the_example_home_loads(start_hub):
         "glue.md",
         "mcp.md",
         "reminders.md",
+        "sandbox.md",
+        "skills.md",
         "tools.md",
         "templates.md",
         "blueprints.md",

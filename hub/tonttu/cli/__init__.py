@@ -14,6 +14,7 @@ from tonttu.cli import (
     models,
     mqtt,
     running,
+    skills,
     voice,
 )
 from tonttu.kernel.errors import TonttuError
@@ -34,6 +35,7 @@ app.add_typer(blueprint.commands, name="blueprint")
 app.add_typer(discover.commands, name="discover")
 app.add_typer(models.commands, name="models")
 app.add_typer(mqtt.commands, name="mqtt")
+app.add_typer(skills.commands, name="skills")
 app.add_typer(import_ha.commands)
 
 

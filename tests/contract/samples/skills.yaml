@@ -1,0 +1,2 @@
+skills:
+  catalogues: ["http://127.0.0.1:$PORT"]
