@@ -6,8 +6,8 @@ TOOLS = "shell:\nfiles:\npython: {hub_access: true}\n"
 
 
 @pytest.fixture
-def boxed(start_hub):
-    """`hub = await boxed(settings)` has all the tools, `hub.sh(command)` and `hub.py(code)`."""
+def with_tools(start_hub):
+    """`hub = await with_tools(settings)` has them all, `hub.sh(command)` and `hub.py(code)`."""
 
     async def start(settings="", more="", **options):
         hub = await start_hub(f"sandbox: {{{settings}}}\n{TOOLS}{more}", **options)
@@ -17,6 +17,12 @@ def boxed(start_hub):
         return hub
 
     return start
+
+
+@pytest.fixture
+def boxed(bubblewrap, with_tools):
+    """The same, for a test in which code really runs."""
+    return with_tools
 
 
 @pytest.fixture

@@ -62,6 +62,7 @@ async def test_only_the_workspace_and_scratch_can_be_read_and_written(boxed, lev
     assert (hub.config_dir / "secrets.yaml").read_text() == "wifi: correct-horse"
 
 
+@pytest.mark.usefixtures("bubblewrap")
 async def test_a_configuration_within_a_system_folder_is_hidden():
     """As in /usr/local/etc. A folder that is there already stands in for it."""
 
@@ -96,6 +97,7 @@ async def test_only_permissive_code_reaches_the_network(boxed, level, photos):
     assert reached == (on_the_network if level == "permissive" else set())
 
 
+@pytest.mark.usefixtures("bubblewrap")
 async def test_the_daemon_passes_on_no_variable_descriptor_or_process(tmp_path):
     """On the real event loop, which starts processes in a way of its own."""
     (tmp_path / "configuration.yaml").write_text(
@@ -167,12 +169,12 @@ async def test_each_person_has_a_workspace_of_their_own(boxed):
     assert (await hub.sh("cat *"))["stdout"] == "ring\n"
 
 
-async def test_who_may_run_code(boxed):
-    hub = await boxed()
+async def test_who_may_run_code(with_tools):
+    hub = await with_tools()
     for action, data in [("shell.run", {"command": "true"}), ("files.list", {})]:
         with pytest.raises(Denied, match="may not use"):
             await hub.call(action, data, by=Role.CHILD)
-    hub = await boxed("level: permissive, role: child")
+    hub = await with_tools("level: permissive, role: child")
     for run in (hub.sh, hub.py):
         with pytest.raises(NeedsApproval):
             await run("1", by=Role.CHILD)
@@ -185,12 +187,12 @@ async def test_who_may_run_code(boxed):
         ("echo 'bwrap: No permissions to create new namespace' >&2; exit 1", "No permissions"),
     ],
 )
-async def test_nothing_runs_without_bubblewrap(boxed, monkeypatch, photos, stand_in, cause):
+async def test_nothing_runs_without_bubblewrap(with_tools, monkeypatch, photos, stand_in, cause):
     monkeypatch.setenv("PATH", str(photos))
     if stand_in:
         (photos / "bwrap").write_text(f"#!/bin/sh\n{stand_in}")
         (photos / "bwrap").chmod(0o755)
-    hub = await boxed()
+    hub = await with_tools()
     assert any("apt install bubblewrap" in one for one in hub.notices) == (not stand_in)
     mark = photos / "ran"
     results = await asyncio.gather(

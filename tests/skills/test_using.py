@@ -65,6 +65,7 @@ async def test_a_broken_skill_is_a_notice_until_it_is_mended(start_hub, make):
     assert hub.notices == []
 
 
+@pytest.mark.usefixtures("bubblewrap")
 async def test_a_skills_script_runs_in_the_sandbox_and_cannot_change_it(start_hub, make):
     files = {"skills/sauna/SKILL.md": make.main(), "skills/sauna/heat.sh": "echo hot; echo > $0"}
     hub = await start_hub("skills:\nsandbox:\nshell:", files)

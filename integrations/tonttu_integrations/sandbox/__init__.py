@@ -1,6 +1,7 @@
 """The one place where a model's code runs. It never runs any without bubblewrap."""
 
 import asyncio
+import contextlib
 import os
 import shutil
 from itertools import permutations
@@ -85,7 +86,9 @@ class Bubblewrap:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             if os.geteuid() == 0:
-                os.chown(folder, NOBODY, NOBODY)
+                # Where there is no such user, the job will not start, and says why.
+                with contextlib.suppress(OSError):
+                    os.chown(folder, NOBODY, NOBODY)
             folder.chmod(0o755)  # a job may have locked itself out
         except OSError as error:
             raise ActionError(f"The workspace cannot be made: {error.strerror}.") from None
