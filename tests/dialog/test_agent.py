@@ -1,5 +1,6 @@
 """The tool loop, with a scripted model at the far end of the wire."""
 
+import asyncio
 import json
 from dataclasses import replace
 
@@ -7,7 +8,8 @@ import pytest
 
 from support.things import Plug
 from tonttu.evaluation.trial import snapshot
-from tonttu.integration import Action, ActionError, Caller, Response, Risk, Role
+from tonttu.integration import Action, ActionError, Audience, Caller, Fields, Response, Risk, Role
+from tonttu.kernel.errors import NotFound
 from tonttu.ports.dialog import Outcome
 from tonttu.testing import eventually
 from tonttu.testing.model import chunk
@@ -180,12 +182,13 @@ async def test_a_whole_name_does_for_an_id(home, model):
 
 async def test_old_exchanges_go_whole_so_that_no_result_loses_its_call(home, model):
     hub = await home(model.yaml)
+    in_group = replace(hub.caller(), audience=Audience.GROUP)  # where nothing is compacted
     verbose = Action("test.read", lambda _: "x" * 9000, risk=Risk.READ, response=Response.ONLY)
     hub.scope.add_action(verbose)
     for number in range(4):
         model.call("test__read")
         model.say("Read.")
-        await hub.say(f"Round {number}")
+        await hub.say(f"Round {number}", in_group)
     messages = model.requests[-2]["messages"]
     assert [one["role"] for one in messages] == [
         *("system", "user", "assistant", "tool", "assistant", "user")
@@ -333,15 +336,39 @@ async def test_a_persona_is_chosen_by_name(home, model):
         await hub.call("agent.prompt", {"prompt": "Hi", "persona": "pirat"})
 
 
-async def test_a_client_that_leaves_ends_the_models_work(home, model):
+@pytest.mark.crashes
+async def test_calls_run_side_by_side_and_each_failure_goes_back_to_the_model(home, model):
     hub = await home(model.yaml)
-    model.hang("Once upon")
-    client = await hub.connect()
-    turn = await client.subscribe("conversation/turn", text="Tell a story")
-    await turn.next()
-    await client.request("unsubscribe_events", subscription=turn.id)
-    await eventually(lambda: not model.streaming)
+    both = asyncio.Barrier(2)
+
+    def missing(_):
+        raise NotFound("There is no such file.")
+
+    for name, handler in [("a.meet", lambda _: both.wait()), ("b.meet", lambda _: both.wait())]:
+        hub.scope.add_action(Action(name, handler, risk=Risk.READ))
+    hub.scope.add_action(Action("c.miss", missing, risk=Risk.READ))
+    hub.scope.add_action(Action("c.crash", lambda _: 1 / 0, risk=Risk.READ))
+    model.stream(calls(("a__meet", {}), ("c__miss", {}), ("c__crash", {}), ("b__meet", {})))
     assert (await hub.say("Hello")).outcome is Outcome.ACTION_DONE
+    results = [json.loads(one["content"]) for one in model.requests[1]["messages"][-4:]]
+    assert results[0] == results[3] == {"done": True}
+    assert results[1] == {"error": "There is no such file."}
+    assert "crashed" in results[2]["error"]
+
+
+async def test_calls_on_the_same_thing_keep_their_order_and_too_many_are_not_run(home, model):
+    hub, written = await home(model.yaml), []
+
+    async def write(call):
+        for _ in range(20 - call.data["n"]):  # the earlier, the slower
+            await asyncio.sleep(0)
+        written.append(call.data["n"])
+
+    hub.scope.add_action(Action("notes.write", write, Fields({"n": int}), Risk.WRITE))
+    model.stream(calls(*(("notes__write", {"n": n}) for n in range(17))))
+    await hub.say("Hello")
+    assert written == list(range(16))
+    assert "not run" in last_result(model)["error"]
 
 
 SCRIPTS = """

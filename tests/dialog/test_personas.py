@@ -2,6 +2,7 @@
 
 import asyncio
 
+from tonttu.integration import Caller, Role
 from tonttu.ports.prompt import AfterTurn, Persona, PromptText
 from tonttu.testing import eventually
 
@@ -54,3 +55,54 @@ async def test_a_hook_hears_of_each_turn_afterwards(home):
     done = await hub.say("turn on the kitchen light", conversation_id=None)
     await eventually(lambda: heard)
     assert heard == [("turn on the kitchen light", done.conversation_id, ("light.kitchen",))]
+
+
+BOUND = """
+people: {mia: {name: Mia, role: owner}, ben: {name: Ben, role: child}}
+agent:
+  personas:
+    default: {prompt: Plain}
+    cook: {prompt: Cook, rooms: kitchen}
+    tutor: {prompt: Tutor, people: [ben]}
+    host: {prompt: Host, chats: [party]}
+"""
+
+
+async def test_the_named_persona_beats_the_chats_the_persons_and_the_rooms(home, model):
+    hub = await home(model.yaml + BOUND)
+    ben = Caller(Role.CHILD, "test", "ben")
+    await hub.say("Hello")
+    await hub.say("Hello", area_id="kitchen")
+    await hub.say("Hello", ben, area_id="kitchen")
+    await hub.say("Hello", ben, area_id="kitchen", conversation_id="party")
+    await hub.say("Hello", ben, conversation_id="party", persona="default")
+    prompts = [one["messages"][0]["content"].split()[0] for one in model.requests]
+    assert prompts == ["Plain", "Cook", "Tutor", "Host", "Plain"]
+    assert hub.notices == []
+
+
+async def test_a_persona_has_its_own_opening_model_and_tools(home, model):
+    url = f"http://127.0.0.1:{model.port}/v1"
+    big = f'big: {{base_url: "{url}", api_key: {model.API_KEY}, model: large}}'
+    personas = """
+agent:
+  personas:
+    default:
+      opening: [{user: Who are you?, assistant: A gnome.}]
+      model: big
+      tools: [light.*]
+    bard: {tools: [], people: [nobody]}
+"""
+    hub = await home(model.yaml.replace("{main:", f"{{{big}, main:") + personas)
+    model.call("switch__turn_on", entity_id="switch.coffee")
+    await hub.say("Some light and coffee would be nice")
+    first, second = model.requests
+    assert [one["content"] for one in first["messages"][1:3]] == ["Who are you?", "A gnome."]
+    assert first["model"] == "large"
+    offered = {one["function"]["name"].partition("_")[0] for one in first["tools"]}
+    assert offered == {"search", "light"}
+    assert "There is no tool" in second["messages"][-1]["content"]
+    await hub.say("Sing of the kitchen", persona="bard", conversation_id=None)
+    assert not model.requests[2].get("tools")
+    assert "light.kitchen" not in str(model.requests[2])
+    assert "'bard' names the unknown person 'nobody'" in hub.notices[0]

@@ -96,14 +96,28 @@ async def test_the_chat_streams_and_shows_text_as_text(start_hub, visit, model):
     model.hang(f"Once upon {MARKUP} a time")
     await ask("Why is the sky blue?")
     await expect(log).to_contain_text(f"Once upon {MARKUP} a time")
+    await page.reload()
+    await expect(log).to_contain_text(f"Once upon {MARKUP} a time")
+    await expect(log.get_by_text("turn on the floor lamp")).to_have_count(1)
     assert model.streaming == 1
     await page.get_by_role("button", name="Stop", exact=True).click()
     await eventually(lambda: model.streaming == 0)
 
     model.say("Because of the air.")
+    model.say("The sky")
     await ask("And briefly?")
     await expect(log).to_contain_text("Because of the air.")
-    assert "turn on the floor lamp" in str(model.requests[-1]["messages"])
+    assert "turn on the floor lamp" in str(model.requests[1]["messages"])
+
+    chooser = page.get_by_role("combobox", name="Conversations")
+    await chooser.select_option(label="New conversation")
+    await expect(log).not_to_contain_text("Because of the air.")
+    await chooser.select_option(index=1)
+    await expect(log).to_contain_text("Because of the air.")
+    page.once("dialog", lambda dialog: dialog.accept())
+    await page.get_by_role("button", name="Delete").click()
+    await expect(chooser).to_have_count(0)
+    await expect(log).not_to_contain_text("Because of the air.")
 
 
 async def test_each_role_sees_its_own_share(start_hub, visit):

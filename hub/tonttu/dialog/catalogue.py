@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -84,6 +85,11 @@ class Catalogue:
         others = [thing.names for thing in things if thing.domain != "assist_satellite"]
         spoken = [name for names in others for name in names]
         return list(dict.fromkeys([*filter(set(spoken).__contains__, here), *places, *spoken]))
+
+    async def prepare_search(self) -> None:
+        """Build the index in a thread, for that of a large home would hold up the loop."""
+        if "_by_term" not in vars(self):
+            await asyncio.to_thread(lambda: self._by_term)
 
     def search(self, text: str, area_id: str | None) -> list[Thing]:
         """The best first. A rare word counts for more, and this room settles a tie."""

@@ -1,75 +1,131 @@
-"""What has been said lately. It is kept in memory, apart for each speaker."""
+"""Finds and keeps conversations. Those in use are in memory, and all are in the database."""
 
-from __future__ import annotations
-
+import asyncio
 import secrets
-from collections import deque
-from collections.abc import Awaitable, Callable, Hashable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
-from tonttu.kernel.clock import Clock
+from tonttu.dialog import archive
+from tonttu.dialog.conversation import Conversation, Exchange, shown, speaker_of
+from tonttu.kernel.errors import StorageError
+from tonttu.kernel.scope import Scope
 from tonttu.ports.chat import Message
 from tonttu.ports.dialog import Request
+from tonttu.storage.database import Database, Work
 
-if TYPE_CHECKING:
-    from tonttu.dialog.turn import Ending, Turn
+T = TypeVar("T")
 
-MAX_EXCHANGES = 20
-MAX_PER_SPEAKER = 20
-MAX_SPEAKERS = 100
-"""Past each of these bounds, the one unused for longest is forgotten."""
-IDLE_SECONDS = 3600.0
+MAX_AT_HAND = 10
+"""How many of one speaker's conversations stay in memory, the last used."""
+AT_HAND_SECONDS = 600.0
 FOLLOW_UP_SECONDS = 120.0
 """How long a question waits for its answer, and "it" means the thing last spoken of."""
-
-
-@dataclass(slots=True, eq=False)
-class Conversation:
-    id: str
-    used: float = 0.0
-    exchanges: deque[tuple[Message, ...]] = field(
-        default_factory=lambda: deque(maxlen=MAX_EXCHANGES)
-    )
-    subjects: tuple[str, ...] = ()
-    question: Callable[[Turn], Callable[[], Awaitable[Ending]] | None] | None = None
-    """It reads the next turn, and only that one. If that is an answer, it gives what to do."""
-    outside_text: bool = False
-
-
-def _speaker(request: Request) -> Hashable:
-    """An id finds a conversation only for the same person, with the same rights and listeners."""
-    caller = request.caller
-    place = None if caller.person else (caller.channel, request.satellite_id)
-    return caller.person, caller.role, caller.audience, place
+SWEEP_SECONDS = 3600.0
 
 
 class Conversations:
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self._speakers: dict[Hashable, dict[str, Conversation]] = {}
+    def __init__(self, scope: Scope, keep_seconds: float) -> None:
+        self._scope = scope
+        self._database = scope.require(Database)
+        self._alive: WeakValueDictionary[tuple[str, str], Conversation] = WeakValueDictionary()
+        """So that two turns never work on two copies."""
+        self._at_hand: dict[str, dict[str, Conversation]] = {}
+        self._last_write: asyncio.Future[None] | None = None
+        scope.spawn(self._keep_sweeping(keep_seconds))
 
-    def find(self, request: Request) -> Conversation:
-        """The request's conversation, or a new one that is not yet kept."""
-        wanted = request.conversation_id or secrets.token_hex(13).upper()
-        found = self._speakers.get(_speaker(request), {}).get(wanted)
-        if found is None or (idle := self._clock.monotonic() - found.used) > IDLE_SECONDS:
-            # Answers that a client brings may quote a page that the hub no longer knows it read.
-            new = Conversation(wanted, outside_text=bool(request.history))
-            for asked, answered in request.history:
-                new.exchanges.append((Message("user", asked), Message("assistant", answered)))
-            return new
-        if idle > FOLLOW_UP_SECONDS:
-            found.question, found.subjects = None, ()
-        return found
+    def at_hand(self, request: Request) -> Conversation:
+        """The request's conversation if it is in memory, or else a blank one that is not kept."""
+        key = speaker_of(request.caller, request.satellite_id), request.conversation_id or ""
+        return self._aged(self._alive.get(key) or Conversation(*key, forgotten=True))
 
-    def keep(self, request: Request, conversation: Conversation) -> None:
-        conversation.used = self._clock.monotonic()
-        speaker = _speaker(request)
-        own = self._speakers[speaker] = self._speakers.pop(speaker, {})
-        own.pop(conversation.id, None)
-        own[conversation.id] = conversation
-        if len(own) > MAX_PER_SPEAKER:
-            del own[next(iter(own))]
-        if len(self._speakers) > MAX_SPEAKERS:
-            del self._speakers[next(iter(self._speakers))]
+    async def open(self, request: Request) -> Conversation:
+        """The request's conversation, or a new one. A failing disk does not stop the talk."""
+        speaker = speaker_of(request.caller, request.satellite_id)
+        new = Conversation(speaker, request.conversation_id or secrets.token_hex(13).upper())
+        try:
+            if request.conversation_id and (found := await self.find(speaker, new.id)):
+                return self._aged(found)
+        except StorageError as error:
+            self._scope.log.warning("A conversation could not be read. %s", error)
+            new.forgotten = True  # it would overwrite the stored one
+        # Answers that a client brings may quote a page that the hub no longer knows it read.
+        new.outside_text = bool(request.history)
+        for asked, answered in request.history:
+            messages = Message("user", asked), Message("assistant", answered)
+            new.add(Exchange(messages, shown(self._scope.clock.now(), asked, answered)))
+        return self._alive.setdefault((speaker, new.id), new)
+
+    async def find(self, speaker: str, conversation_id: str) -> Conversation | None:
+        key = speaker, conversation_id
+        if found := self._alive.get(key):
+            return found
+        stored = await self._read(lambda db: archive.load(db, *key))
+        return self._alive.setdefault(key, stored) if stored else self._alive.get(key)
+
+    def keep(self, conversation: Conversation) -> None:
+        """After a turn."""
+        conversation.used = self._scope.clock.monotonic()
+        if self._alive.get((conversation.speaker, conversation.id)) is conversation:
+            own = self._at_hand.setdefault(conversation.speaker, {})
+            own[conversation.id] = own.pop(conversation.id, conversation)
+            if len(own) > MAX_AT_HAND:
+                del own[next(iter(own))]
+        self.save(conversation)
+
+    def save(self, conversation: Conversation) -> None:
+        """No answer waits for the disk. What it fails to take is offered again the next time."""
+        if conversation.forgotten:
+            return
+        update = archive.Update.of(conversation, self._scope.clock.now())
+        before, conversation.saved = conversation.saved, conversation.count
+
+        def written(write: asyncio.Future[None]) -> None:
+            if error := write.exception():
+                conversation.saved = min(conversation.saved, before)
+                self._scope.log.warning("A conversation could not be saved. %s", error)
+
+        self._write(lambda db: archive.save(db, update)).add_done_callback(written)
+
+    async def listing(self, speaker: str) -> list[tuple[str, str | None, float]]:
+        return await self._read(lambda db: archive.listing(db, speaker))
+
+    async def transcript(self, conversation: Conversation, before: int) -> list[Any]:
+        speaker, conversation_id = conversation.speaker, conversation.id
+        return await self._read(lambda db: archive.transcript(db, speaker, conversation_id, before))
+
+    async def delete(self, conversation: Conversation) -> None:
+        key = conversation.speaker, conversation.id
+        conversation.forgotten = True
+        self._alive.pop(key, None)
+        self._at_hand.get(conversation.speaker, {}).pop(conversation.id, None)
+        await asyncio.shield(self._write(lambda db: archive.delete(db, *key), synced=True))
+
+    def _aged(self, conversation: Conversation) -> Conversation:
+        if self._scope.clock.monotonic() - conversation.used > FOLLOW_UP_SECONDS:
+            conversation.question, conversation.subjects = None, ()
+        return conversation
+
+    def _write(self, work: Work[None], synced: bool = False) -> asyncio.Future[None]:
+        self._last_write = self._database.write(work, synced)
+        return self._last_write
+
+    async def _read(self, work: Work[T]) -> T:
+        if self._last_write and not self._last_write.done():
+            await asyncio.wait([self._last_write])
+        return await self._database.read(work)
+
+    async def _keep_sweeping(self, keep_seconds: float) -> None:
+        clock = self._scope.clock
+        while True:
+            lately = clock.monotonic() - AT_HAND_SECONDS
+            self._at_hand = {
+                speaker: fresh
+                for speaker, own in self._at_hand.items()
+                if (fresh := {key: one for key, one in own.items() if one.used > lately})
+            }
+            try:
+                expiry = self._write(lambda db: archive.expire(db, clock.now(), keep_seconds))
+                await asyncio.shield(expiry)
+            except StorageError as error:
+                self._scope.log.warning("Old conversations could not be removed. %s", error)
+            await clock.sleep(SWEEP_SECONDS)

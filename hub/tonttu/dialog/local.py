@@ -30,7 +30,7 @@ class Local:
         self._language = language_for(code)
         self._grammar = Grammar(code)
         self._manners = Manners(self._language)
-        self._lexicons: WeakKeyDictionary[Catalogue, Lexicon] = WeakKeyDictionary()
+        self._lexicons: WeakKeyDictionary[Catalogue, asyncio.Task[Lexicon]] = WeakKeyDictionary()
 
     async def answer(self, turn: Turn) -> Ending | None:
         if triggered := self._triggered(turn):
@@ -39,13 +39,14 @@ class Local:
             return Ending()
         if proceed := self._from_phrasebook(turn):
             return await proceed()
-        commands = self._reader(turn).commands(_subjects(turn))
-        return await self._carry_out(turn, commands) if commands else None
+        lexicon = await self._lexicon(turn.catalogue)
+        commands = self._reader(turn, lexicon).commands(_subjects(turn))
+        return await self._carry_out(turn, lexicon, commands) if commands else None
 
-    def completeness(self, turn: Turn) -> Completeness:
+    async def completeness(self, turn: Turn) -> Completeness:
         if self._triggered(turn) or self._from_phrasebook(turn):
             return Completeness.EXTENSIBLE
-        reader = self._reader(turn)
+        reader = self._reader(turn, await self._lexicon(turn.catalogue))
         commands = reader.commands(_subjects(turn))
         if not commands:
             return Completeness.UNKNOWN
@@ -76,18 +77,22 @@ class Local:
             filter(None, (one.read(turn) for one in self._scope.find_all(Phrasebook))), None
         )
 
-    def _reader(self, turn: Turn) -> Reader:
-        lexicon = self._lexicons.get(turn.catalogue)
-        if lexicon is None:
-            lexicon = self._lexicons[turn.catalogue] = Lexicon(turn.catalogue, self._language)
+    async def _lexicon(self, catalogue: Catalogue) -> Lexicon:
+        """Made in a thread, for that of a large home would hold up the loop."""
+        if catalogue not in self._lexicons:
+            making = asyncio.to_thread(Lexicon, catalogue, self._language)
+            self._lexicons[catalogue] = self._scope.spawn(making)
+        return await asyncio.shield(self._lexicons[catalogue])
+
+    def _reader(self, turn: Turn, lexicon: Lexicon) -> Reader:
         text = turn.request.text
         return Reader(self._scope, self._grammar, self._manners, lexicon, text, turn.area_id)
 
-    async def _carry_out(self, turn: Turn, commands: list[Command]) -> Ending:
+    async def _carry_out(self, turn: Turn, lexicon: Lexicon, commands: list[Command]) -> Ending:
         if not commands[0].aim.unsure:
             return await obey(self._scope, turn, commands)
         things = commands[0].aim.things
-        turn.conversation.question = partial(self._read_choice, commands[0])
+        turn.conversation.question = partial(self._read_choice, lexicon, commands[0])
         if len(things) > MAX_CHOICES:
             await turn.say("which_of_many", count=len(things))
         else:
@@ -95,15 +100,17 @@ class Local:
             await turn.say("which", choices=turn.language.listed(names, "or"))
         return Ending(expects_reply=True)
 
-    def _read_choice(self, command: Command, turn: Turn) -> Callable[[], Awaitable[Ending]] | None:
-        reader = self._reader(turn)
-        # The catalogue may have been rebuilt since the question.
-        things = filter(None, (turn.catalogue.get(one.entity_id) for one in command.aim.things))
+    def _read_choice(
+        self, lexicon: Lexicon, command: Command, turn: Turn
+    ) -> Callable[[], Awaitable[Ending]] | None:
+        """By the names that were read out, but only among what is still exposed."""
+        reader = self._reader(turn, lexicon)
+        things = (one for one in command.aim.things if one.entity_id in turn.catalogue)
         words = tuple(word.text for word in self._manners.bare(reader.words())[0])
-        aim = pick(reader.lexicon, replace(command.aim, things=tuple(things)), words)
+        aim = pick(lexicon, replace(command.aim, things=tuple(things)), words)
         if aim is None or not aim.things:
             return None
-        return partial(self._carry_out, turn, [replace(command, aim=aim)])
+        return partial(self._carry_out, turn, lexicon, [replace(command, aim=aim)])
 
     def _told_apart(self, thing: Thing, among: tuple[Thing, ...]) -> str:
         if thing.area and sum(one.name == thing.name for one in among) > 1:

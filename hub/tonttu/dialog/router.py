@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from tonttu.dialog.catalogue import Catalogues
+from tonttu.dialog.conversation import Conversation, Exchange, shown
 from tonttu.dialog.conversations import Conversations
 from tonttu.dialog.language import language_for, tag_of
 from tonttu.dialog.personas import persona_for
@@ -16,8 +17,18 @@ from tonttu.dialog.turn import Agent, Ending, Turn
 from tonttu.kernel.errors import NeedsApproval, TonttuError
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.spans import current_span
+from tonttu.ports.attachments import Attachments
 from tonttu.ports.chat import Message, ModelError
-from tonttu.ports.dialog import Completeness, Done, Outcome, Part, Request, Text
+from tonttu.ports.dialog import (
+    MESSAGE_RECEIVED,
+    REPLY_SENT,
+    Completeness,
+    Done,
+    Outcome,
+    Part,
+    Request,
+    Text,
+)
 from tonttu.ports.prompt import AfterTurn
 
 if TYPE_CHECKING:
@@ -28,6 +39,9 @@ MAX_NESTED = 4
 """A turn can set off a rule that starts a turn."""
 MAX_UNREAD = 256
 """Parts that a slow reader has not taken. Past this the turn waits for it."""
+
+_CANCELLED = Ending(Outcome.ERROR, "cancelled")
+_CRASHED = Ending(Outcome.ERROR, "unknown")
 
 
 def _load(scope: Scope, code: str) -> Local:
@@ -45,9 +59,9 @@ async def _after(hook: AfterTurn, turn: Turn, done: Done) -> None:
 
 
 class Router:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, keep_seconds: float) -> None:
         self._scope = scope
-        self._conversations = Conversations(scope.clock)
+        self.conversations = Conversations(scope, keep_seconds)
         self._catalogues = Catalogues(scope)
         self._loading: dict[str, asyncio.Task[Local]] = {}
         scope.when_running(self._prepare_for_speech)
@@ -55,32 +69,40 @@ class Router:
     async def turn(self, request: Request) -> AsyncGenerator[Part, None]:
         # A task does the work, because a span cannot stay open across a generator's `yield`.
         parts: asyncio.Queue[Part | None] = asyncio.Queue(MAX_UNREAD)
-        request = await screened(self._scope, request)
-        turn = self._begin(request, parts.put)
-        work = self._scope.start(self._run(turn))
+        turn = await self.begin(request)
+        turn.send = parts.put
+        work = self._scope.start(self.run(turn))
         work.add_done_callback(lambda _: None if parts.full() else parts.put_nowait(None))
         try:
             while not (work.done() and parts.empty()) and (part := await parts.get()):
                 yield part
         finally:
             work.cancel()
-        if work.cancelled() or work.exception():
-            said, turn.send = turn.text, _discard
-            ending = await turn.fail("interrupted", "unknown")
-            yield Text(turn.text.removeprefix(said))
-        else:
-            ending = work.result()
-        tag = tag_of(request.text, request.language or self._scope.home.language)
-        done = Done(turn.text, turn.conversation.id, tag, **asdict(ending))
-        for hook in self._scope.find_all(AfterTurn):
-            self._scope.start(_after(hook, turn, done))
-        yield done
+        for part in self.last_parts(turn, work):
+            yield part
+
+    async def begin(self, request: Request) -> Turn:
+        """For a caller that keeps the task itself: `begin`, `run`, then `last_parts`."""
+        request = await screened(self._scope, request)
+        return self._new_turn(request, await self.conversations.open(request))
+
+    def last_parts(self, turn: Turn, work: asyncio.Task[Done]) -> list[Part]:
+        if not (work.cancelled() or work.exception()):
+            return [work.result()]
+        if work.cancelled() and not self._scope.closed:
+            return [self._done(turn, _CANCELLED)]
+        apology = (turn.language.say("gap") if turn.text else "") + turn.language.say("interrupted")
+        turn.text += apology
+        return [Text(apology), self._done(turn, _CRASHED)]
 
     async def completeness(self, request: Request) -> Completeness:
-        turn = self._begin(request, _discard)
+        turn = self._new_turn(request, self.conversations.at_hand(request))
         if (question := turn.conversation.question) and question(turn):
             return Completeness.EXTENSIBLE  # "yes" may go on "... but not now"
-        return (await asyncio.shield(self._local(turn.language.code))).completeness(turn)
+        return await (await asyncio.shield(self._local(turn.language.code))).completeness(turn)
+
+    def voice(self, request: Request) -> str | None:
+        return persona_for(self._scope, request, self._room(request)).voice
 
     def names(self, area_id: str | None = None) -> list[str]:
         self._local()  # someone is about to speak
@@ -97,16 +119,13 @@ class Router:
             self._loading[code] = self._scope.spawn(asyncio.to_thread(_load, self._scope, code))
         return self._loading[code]
 
-    def _begin(self, request: Request, send: Callable[[Part], Awaitable[None]]) -> Turn:
-        conversation = self._conversations.find(request)
+    def _new_turn(self, request: Request, conversation: Conversation) -> Turn:
         caller = request.caller
-        if conversation.outside_text:
-            caller = replace(caller, outside_text=True)
         tag = tag_of(request.text, request.language or self._scope.home.language)
         catalogue = self._catalogues.seen_by(caller)
         area_id = self._room(request)
         language, persona = language_for(tag), persona_for(self._scope, request, area_id)
-        return Turn(request, caller, conversation, language, catalogue, area_id, persona, send)
+        return Turn(request, caller, conversation, language, catalogue, area_id, persona, _discard)
 
     def _room(self, request: Request) -> str | None:
         registry = self._scope.registry
@@ -114,25 +133,39 @@ class Router:
         device = registry.devices.get(request.device_id)
         return request.area_id or (area.id if area else device.area_id if device else None)
 
+    async def run(self, turn: Turn) -> Done:
+        if turn.conversation.outside_text:
+            turn.caller = replace(turn.caller, outside_text=True)
+        return self._done(turn, await self._run(turn))
+
+    def _done(self, turn: Turn, ending: Ending) -> Done:
+        tag = tag_of(turn.request.text, turn.request.language or self._scope.home.language)
+        return Done(turn.text, turn.conversation.id, tag, **asdict(ending))
+
     async def _run(self, turn: Turn) -> Ending:
         request, spans = turn.request, self._scope.spans
         if len(request.text) > MAX_CHARACTERS:
             return await turn.fail("too_long", limit=MAX_CHARACTERS)
-        if not request.text.strip():
+        if not (request.text.strip() or request.attachments):
             return await turn.fail("not_understood", "no_intent_match")
         if sum(span.kind == "turn" for span in spans.lineage(current_span.get())) >= MAX_NESTED:
             return await turn.fail("nested")
         with spans.open("turn", request.text[:100], turn.caller, text=request.text) as span:
-            ending, span.data["speaker"] = Ending(), request.caller
+            ending, span.data["speaker"] = _CRASHED, request.caller
             span.data["setting"] = turn.setting
+            self._announce(MESSAGE_RECEIVED, turn, text=request.text)
             try:
                 ending = await self._answer(turn)
+            except asyncio.CancelledError:
+                ending = _CANCELLED
+                raise
             finally:
                 span.data["answer"] = turn.text
                 turn.conversation.outside_text |= span.outside_text
                 self._remember(turn, ending)
             if ending.outcome is Outcome.ERROR:
                 span.error = turn.text
+            self._follow_up(turn, ending)
             return ending
 
     async def _answer(self, turn: Turn) -> Ending:
@@ -150,6 +183,8 @@ class Router:
             return await proceed()
         if ending := await about_approvals(self._scope, turn):
             return ending
+        if turn.request.attachments:
+            self._take_attachments(turn)
         if not (turn.request.model_only or turn.request.attachments):
             local = await asyncio.shield(self._local(turn.language.code))
             if ending := await local.answer(turn):
@@ -158,12 +193,49 @@ class Router:
             return await agent.answer(turn)
         return await turn.fail("no_model", "no_intent_match")
 
+    def _take_attachments(self, turn: Turn) -> None:
+        shelf = self._scope.find(Attachments)
+        wanted = dict.fromkeys(turn.request.attachments)
+        turn.attachments = tuple(shelf.get(one, turn.caller) for one in wanted) if shelf else ()
+        turn.caller = replace(turn.caller, outside_text=True)  # even a picture can hold orders
+
+    def _announce(self, event_type: str, turn: Turn, **data: str) -> None:
+        if self._scope.events.is_heard(event_type):
+            origin = {
+                "conversation_id": turn.conversation.id,
+                "person": turn.caller.person,
+                "channel": turn.caller.channel,
+                "area_id": turn.area_id,
+                "persona": turn.persona.id,
+            }
+            self._scope.events.fire(event_type, self._scope.spans.redact(data | origin))
+
     def _remember(self, turn: Turn, ending: Ending) -> None:
         """Local turns too, so that the model can follow what came before."""
         conversation, steps = turn.conversation, turn.steps
         if not steps or steps[-1].role != "assistant":
             steps = [*steps, Message("assistant", turn.text or "...")]
-        conversation.exchanges.append((Message("user", turn.request.text), *steps))
+        seen = shown(self._scope.clock.now(), answer=turn.text, tools=turn.tools, **turn.asked)
+        seen |= {"outcome": ending.outcome, "error_code": ending.error_code}
+        conversation.add(Exchange((Message("user", turn.question), *steps), seen))
         conversation.subjects = ending.entity_ids
         conversation.outside_text |= turn.caller.outside_text
-        self._conversations.keep(turn.request, conversation)
+        self.conversations.keep(conversation)
+
+    def _follow_up(self, turn: Turn, ending: Ending) -> None:
+        """Under the turn's span, so that whatever it sets off has no more than its rights."""
+        self._announce(REPLY_SENT, turn, text=turn.text, outcome=ending.outcome)
+        for hook in self._scope.find_all(AfterTurn):
+            self._scope.start(_after(hook, turn, self._done(turn, ending)))
+        if turn.steps and ending.outcome is not Outcome.ERROR:
+            self._scope.start(self._tidy(turn))
+
+    async def _tidy(self, turn: Turn) -> None:
+        conversation, agent = turn.conversation, self._scope.find(Agent)
+        if agent and not conversation.tidying:
+            conversation.tidying = True
+            try:
+                if await agent.tidy(turn):
+                    self.conversations.save(conversation)
+            finally:
+                conversation.tidying = False

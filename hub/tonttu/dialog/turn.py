@@ -3,17 +3,28 @@
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import Any, Protocol
 
 from tonttu.dialog.catalogue import Catalogue
-from tonttu.dialog.conversations import Conversation
+from tonttu.dialog.conversation import Conversation
 from tonttu.dialog.language import Language
 from tonttu.kernel.caller import Caller
+from tonttu.kernel.codec import encode
 from tonttu.kernel.errors import ActionError
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.spans import current_span
+from tonttu.ports.attachments import Attachment
 from tonttu.ports.chat import Message
-from tonttu.ports.dialog import Dialog, Done, Outcome, Part, Request, Text, ToolStarted
+from tonttu.ports.dialog import (
+    Dialog,
+    Done,
+    Outcome,
+    Part,
+    Request,
+    Text,
+    ToolFinished,
+    ToolStarted,
+)
 from tonttu.ports.prompt import Occasion, Persona
 
 
@@ -41,6 +52,25 @@ class Turn:
     """The answer so far."""
     steps: list[Message] = field(default_factory=list)
     """What the model has said in this turn, and what its tools answered."""
+    wants_title: bool = False
+    attachments: tuple[Attachment, ...] = ()
+    tools: list[dict[str, str | None]] = field(default_factory=list)
+    """The name of each tool that has finished, and its error."""
+
+    @property
+    def asked(self) -> dict[str, Any]:
+        """The request, as a client shows it."""
+        files = [one.as_dict() for one in self.attachments]
+        return {"question": self.request.text, "attachments": files}
+
+    @property
+    def question(self) -> str:
+        """The request, as the model reads it. A tool can take an attachment by its id."""
+        files = (
+            f"[Attachment {one.id}: {encode(one.name).decode()}, {one.content_type}]"
+            for one in self.attachments
+        )
+        return "\n".join((self.request.text, *files))
 
     @property
     def occasion(self) -> Occasion:
@@ -61,6 +91,8 @@ class Turn:
     async def emit(self, part: Part) -> None:
         if isinstance(part, Text):
             self.text += part.text
+        elif isinstance(part, ToolFinished):
+            self.tools.append({"name": part.name, "error": part.error})
         await self.send(part)
 
     async def tell(self, sentence: str) -> None:
@@ -86,6 +118,9 @@ class Agent(Protocol):
 
     async def answer(self, turn: Turn) -> Ending:
         """Raises `ActionError` when it cannot."""
+
+    async def tidy(self, turn: Turn) -> bool:
+        """After its answer, title or compact the conversation. Tell whether anything changed."""
 
 
 Proceed = Callable[[], Awaitable[Ending]]

@@ -7,6 +7,9 @@ from typing import Any, Protocol
 
 from tonttu.kernel.caller import Caller
 
+MESSAGE_RECEIVED = "message_received"
+REPLY_SENT = "reply_sent"
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -101,6 +104,9 @@ class Dialog(Protocol):
 
     async def completeness(self, request: Request) -> Completeness:
         """Judge the words, and do nothing."""
+
+    def voice(self, request: Request) -> str | None:
+        """The voice of the persona that would answer, if it has one of its own."""
 
     def names(self, area_id: str | None = None) -> list[str]:
         """What this home calls its things and rooms, the likeliest first, to bias a recogniser."""

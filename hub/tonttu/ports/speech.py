@@ -40,5 +40,7 @@ class SpeechToText(Protocol):
 
 
 class TextToSpeech(Protocol):
-    def synthesize(self, text: str, language: str) -> AsyncGenerator[Sound, None]:
-        """Speak one clause or sentence of plain text."""
+    def synthesize(
+        self, text: str, language: str, voice: str | None = None
+    ) -> AsyncGenerator[Sound, None]:
+        """Speak one clause or sentence of plain text, in the named voice if it has that one."""

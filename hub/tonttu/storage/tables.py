@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = sa.MetaData()
 
@@ -95,4 +95,26 @@ statistics = sa.Table(
     sa.Column("state", sa.Double),
     sa.Column("sum", sa.Double),
     sqlite_with_rowid=False,
+)
+
+# Not documents, because those are all held in memory.
+conversations = sa.Table(
+    "conversations",
+    metadata,
+    sa.Column("speaker", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("title", sa.Text),
+    sa.Column("used", sa.Double, nullable=False),
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("state", sa.LargeBinary, nullable=False),
+)
+
+# A conversation's, under its speaker and id.
+exchanges = sa.Table(
+    "exchanges",
+    metadata,
+    sa.Column("speaker", sa.Text, primary_key=True),
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("number", sa.BigInteger, primary_key=True),
+    sa.Column("value", sa.LargeBinary, nullable=False),
 )

@@ -71,13 +71,20 @@ class Recogniser:
 
 
 class Synthesizer:
-    def __init__(self, server: Server, voice_for: Callable[[str], SynthesizeVoice | None]) -> None:
+    def __init__(
+        self, server: Server, voice_for: Callable[[str, str | None], SynthesizeVoice | None]
+    ) -> None:
+        """`voice_for` takes the language, and the name of the voice that is wanted."""
         self._server = server
         self._voice_for = voice_for
-        self._cache: OrderedDict[tuple[str, str], tuple[int, list[Sound]]] = OrderedDict()
+        self._cache: OrderedDict[tuple[str, str, str | None], tuple[int, list[Sound]]] = (
+            OrderedDict()
+        )
 
-    async def synthesize(self, text: str, language: str) -> AsyncGenerator[Sound, None]:
-        key = text, language
+    async def synthesize(
+        self, text: str, language: str, voice: str | None = None
+    ) -> AsyncGenerator[Sound, None]:
+        key = text, language, voice
         if known := self._cache.get(key):
             self._cache.move_to_end(key)
             for sound in known[1]:
@@ -85,7 +92,7 @@ class Synthesizer:
             return
         sounds, seconds = [], 0.0
         async with self._server.connection() as link:
-            link.send(Synthesize(text, self._voice_for(language)))
+            link.send(Synthesize(text, self._voice_for(language, voice)))
             while (chunk := await self._server.next(link, *_AUDIO)).type != "audio-stop":
                 if not chunk.payload:
                     continue

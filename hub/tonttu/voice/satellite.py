@@ -7,7 +7,7 @@ from tonttu.domains.assist_satellite import Activity, AssistSatellite
 from tonttu.kernel.caller import Audience, Caller, Role
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.spans import current_span
-from tonttu.ports.dialog import Done, Request
+from tonttu.ports.dialog import Dialog, Done, Request
 from tonttu.ports.surface import Cue
 from tonttu.voice.microphone import Microphone
 from tonttu.voice.pipeline import Failed, Mark, Progress, Transcribed, converse
@@ -70,12 +70,16 @@ class VoiceSatellite(AssistSatellite):
                 pass
             return
         language = cue.language or self._language or self._scope.home.language
+        dialog = self._scope.find(Dialog)
+        voice = (
+            dialog.voice(Request("", self._caller, satellite_id=self.entity_id)) if dialog else None
+        )
         cause = current_span.get()
         try:
             with self._scope.spans.open(
                 "speak", self.entity_id, cause.caller if cause else self._caller
             ):
-                async with Speech(self._scope, cue.pieces(), language) as speech:
+                async with Speech(self._scope, cue.pieces(), language, voice) as speech:
                     await self.play(speech)
         finally:
             self.set_activity(Activity.IDLE)

@@ -23,10 +23,13 @@ class Speech:
     it may be switching things as well.
     """
 
-    def __init__(self, scope: Scope, pieces: AsyncIterable[str], language: str) -> None:
+    def __init__(
+        self, scope: Scope, pieces: AsyncIterable[str], language: str, voice: str | None = None
+    ) -> None:
         self._scope = scope
         self._pieces = pieces
         self._language = language
+        self._voice = voice
         self._clauses: asyncio.Queue[str | None] = asyncio.Queue(MAX_CLAUSES)
         self._sounds: asyncio.Queue[Sound | None] = asyncio.Queue(MAX_SOUNDS)
         self._untold: list[str] = []
@@ -72,7 +75,7 @@ class Speech:
         try:
             while clause := await self._clauses.get():
                 engine = provider(self._scope, TextToSpeech)
-                sounds = engine.synthesize(clause, language_of(clause, self._language))
+                sounds = engine.synthesize(clause, language_of(clause, self._language), self._voice)
                 async with contextlib.aclosing(sounds):
                     async for sound in sounds:
                         convert = convert or Converter(sound)

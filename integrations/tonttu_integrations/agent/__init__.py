@@ -16,5 +16,5 @@ __all__ = ["SCHEMA", "setup"]
 async def setup(scope: Scope, settings: Settings) -> None:
     for name, persona in settings.personas.items():
         scope.provide(Persona, replace(persona, id=name))
-    scope.provide(Agent, ToolLoop(scope))
+    scope.provide(Agent, ToolLoop(scope, settings.history_tokens))
     scope.add_action(prompt_action(scope))

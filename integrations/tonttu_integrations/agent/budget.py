@@ -4,13 +4,20 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from tonttu.kernel.codec import encode
+from tonttu.ports.chat import Message
 
 T = TypeVar("T")
 
+BYTES_PER_TOKEN = 3
+"""About right for JSON and Chinese, and too few for prose."""
+
 
 def tokens(value: object) -> int:
-    """Three bytes to a token is about right for JSON and Chinese, and too many for prose."""
-    return len(encode(value)) // 3
+    if isinstance(value, tuple):
+        return sum(map(tokens, value))
+    if isinstance(value, Message):
+        value = [value.role, value.content, value.tool_calls, value.echo]
+    return len(encode(value)) // BYTES_PER_TOKEN
 
 
 def within(items: Iterable[T], budget: int) -> list[T]:
@@ -22,3 +29,8 @@ def within(items: Iterable[T], budget: int) -> list[T]:
             break
         kept.append(item)
     return kept
+
+
+def clipped(text: str, budget: int, keep_end: bool = False) -> str:
+    data, length = text.encode(errors="replace"), budget * BYTES_PER_TOKEN
+    return (data[-length:] if keep_end else data[:length]).decode(errors="ignore")

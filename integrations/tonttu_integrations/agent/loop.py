@@ -7,23 +7,26 @@ from typing import Any
 from tonttu.dialog.personas import check_persona
 from tonttu.dialog.questions import done, seek_approval
 from tonttu.dialog.turn import Ending, Turn
-from tonttu.integration import InvalidCall, Scope, TonttuError
-from tonttu.kernel.codec import encode
+from tonttu.integration import Scope, TonttuError
 from tonttu.kernel.errors import NeedsApproval
 from tonttu.ports.chat import Message, ModelError, Models, Purpose, ToolCall
-from tonttu.ports.dialog import Reasoning, Text, ToolFinished, ToolStarted
+from tonttu.ports.dialog import Reasoning, Text
 
 from .additions import gather_additions
+from .bindings import check_bindings
+from .calls import result_of, run_calls
+from .history import Secretary
 from .prompt import opening
 from .toolbox import Toolbox
 
 MAX_STEPS = 8
-MAX_RESULT_CHARACTERS = 4000
 
 
 class ToolLoop:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, history_tokens: int) -> None:
         self._scope = scope
+        self._history_tokens = history_tokens
+        self._secretary = Secretary(scope, history_tokens)
         self._models = scope.require(Models)
 
     @property
@@ -32,10 +35,11 @@ class ToolLoop:
 
     async def answer(self, turn: Turn) -> Ending:
         check_persona(self._scope, turn.request.persona)
+        check_bindings(self._scope)
         additions = await gather_additions(self._scope, turn)
-        toolbox = Toolbox(self._scope, turn, turn.persona.pinned_tools)
+        toolbox = Toolbox(self._scope, turn)
         toolbox.include(additions.tools)
-        messages = opening(self._scope, turn, additions, toolbox)
+        messages = await opening(self._scope, turn, additions, toolbox, self._history_tokens)
         failure, tried, deeds = None, None, 0
         for _ in range(MAX_STEPS):
             reply = await self._ask(turn, [*messages, *turn.steps], toolbox)
@@ -49,41 +53,31 @@ class ToolLoop:
             # A small model would go on like this, and add the same item eight times.
             if asked == tried and (failure or toolbox.deeds > deeds):
                 return await self._conclude(turn, toolbox, failure, "done_once")
-            results, waiting, tried, deeds = [], [], asked, toolbox.deeds
-            try:
-                for call in reply.tool_calls:
-                    result, failure = await self._run(turn, toolbox, call)
-                    results.append(Message("tool", result, tool_call_id=call.id))
-                    if isinstance(failure, NeedsApproval):
-                        waiting.append((call, failure))
-            finally:  # also when cancelled: what was done is remembered, each call with its result
-                if results:
-                    made = replace(reply, tool_calls=reply.tool_calls[: len(results)])
-                    turn.steps += [made, *results]
+            tried, deeds = asked, toolbox.deeds
+            attempts = await run_calls(self._scope, turn, toolbox, reply)
+            failure = next((one.failure for one in attempts if one.failure), None)
+            waiting = [
+                (one.call, one.failure)
+                for one in attempts
+                if isinstance(one.failure, NeedsApproval)
+            ]
             if waiting:  # it ends the turn: no model gets to reword a request
                 sequel = partial(self._go_on, [call for call, _ in waiting])
                 return await seek_approval(self._scope, turn, [one for _, one in waiting], sequel)
         return await turn.fail("too_many_steps")
 
-    async def _ask(self, turn: Turn, messages: list[Message], toolbox: Toolbox) -> Message:
-        emit = partial(_emit, turn, turn.text)
-        return await self._models.complete(messages, turn.caller, tools=toolbox.offered, emit=emit)
+    async def tidy(self, turn: Turn) -> bool:
+        return await self._secretary.tidy(turn)
 
-    async def _run(
-        self, turn: Turn, toolbox: Toolbox, call: ToolCall
-    ) -> tuple[str, TonttuError | None]:
-        """What to tell the model."""
-        redact = self._scope.spans.redact
-        await turn.emit(ToolStarted(call.id, call.name, redact(call.arguments or {})))
-        try:
-            if call.arguments is None:
-                raise InvalidCall("The arguments are not a whole JSON object.")
-            result = redact(await toolbox.run(call.name, call.arguments))
-        except TonttuError as error:
-            await turn.emit(ToolFinished(call.id, call.name, error=redact(str(error))))
-            return encode({"error": redact(str(error))}).decode(), error
-        await turn.emit(ToolFinished(call.id, call.name, result))
-        return _shortened(result), None
+    async def _ask(self, turn: Turn, messages: list[Message], toolbox: Toolbox) -> Message:
+        return await self._models.complete(
+            messages,
+            turn.caller,
+            purpose=Purpose.VISION if any(one.images for one in messages) else Purpose.CHAT,
+            model=turn.persona.model,
+            tools=toolbox.offered,
+            emit=partial(_emit, turn, turn.text),
+        )
 
     async def _go_on(self, calls: list[ToolCall], turn: Turn, results: list[Any]) -> Ending:
         """The calls were approved and have run. The model is asked again if they gave a result."""
@@ -92,8 +86,8 @@ class ToolLoop:
         again = tuple(replace(call, id=f"{call.id}_approved") for call in calls)
         turn.steps.append(Message("assistant", "", tool_calls=again))
         for call, result in zip(again, results, strict=True):
-            text = _shortened(self._scope.spans.redact({"done": True, "result": result}))
-            turn.steps.append(Message("tool", text, tool_call_id=call.id))
+            told = self._scope.spans.redact({"done": True, "result": result})
+            turn.steps.append(result_of(call, told))
         return await self.answer(turn)
 
     @staticmethod
@@ -105,13 +99,6 @@ class ToolLoop:
             raise failure or ModelError("The model gave an empty answer.")
         await turn.say(reply)
         return Ending(entity_ids=tuple(toolbox.touched))
-
-
-def _shortened(result: Any) -> str:
-    text = encode(result).decode()
-    if len(text) > MAX_RESULT_CHARACTERS:
-        return f"{text[:MAX_RESULT_CHARACTERS]}... (cut short)"
-    return text
 
 
 async def _emit(turn: Turn, earlier: str, part: Text | Reasoning) -> None:

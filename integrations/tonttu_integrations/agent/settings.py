@@ -11,10 +11,13 @@ from tonttu.integration import Fields, values
 from tonttu.kernel.names import is_entity_id
 from tonttu.ports.prompt import Persona
 
+HISTORY_TOKENS = 1200
+
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     personas: Mapping[str, Persona] = field(default_factory=dict)
+    history_tokens: int = HISTORY_TOKENS
 
 
 def _action_name(value: Any) -> str:
@@ -51,4 +54,7 @@ _PERSONA = values.into(
         "people": _tuple_of(values.string),
     },
 )
-SCHEMA = values.into(Settings, {"personas": Fields({values.string: _PERSONA})})
+SCHEMA = values.into(
+    Settings,
+    {"personas": Fields({values.string: _PERSONA}), "history_tokens": values.integer(300, 100_000)},
+)

@@ -1,6 +1,8 @@
 """The action registry as one turn's tools: a few are offered, and the rest can be searched."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Any
 
 from tonttu.dialog.catalogue import Thing
@@ -24,16 +26,25 @@ _EVERYDAY = frozenset(("turn", "open", "close", "lock", "unlock", "start", "set"
 _SEARCH_TOOLS = Tool("search_tools", "Get more tools, by English keywords.", QUERY)
 
 
+@dataclass(frozen=True, slots=True)
+class Reach:
+    things: frozenset[str] = frozenset()
+    changes: bool = False
+
+    def meets(self, other: "Reach") -> bool:
+        """Whether the order of two calls matters."""
+        return (self.changes or other.changes) and not self.things.isdisjoint(other.things)
+
+
 class Toolbox:
-    def __init__(self, scope: Scope, turn: Turn, pinned: tuple[str, ...]) -> None:
+    def __init__(self, scope: Scope, turn: Turn) -> None:
         self._scope = scope
         self._turn = turn
-        self._pinned = pinned
         self._actions = {tool_name(one.name): one for one in scope.actions if self._may_use(one)}
-        self._searches = turn.caller.role > Role.GUEST
-        self.offered = [SEARCH_HOME, _SEARCH_TOOLS] if self._searches else []
+        self.sees_home = turn.caller.role > Role.GUEST and turn.persona.tools != ()
+        self.offered = [SEARCH_HOME, _SEARCH_TOOLS] if self.sees_home else []
         """Those that never change come first, for the server's prefix cache."""
-        pins = (self._actions.get(tool_name(name)) for name in dict.fromkeys(pinned))
+        pins = map(self._actions.get, dict.fromkeys(map(tool_name, turn.persona.pinned_tools)))
         self.offered += map(as_tool, filter(None, pins))
         self.touched: dict[str, None] = {}
         self.deeds = 0
@@ -45,7 +56,9 @@ class Toolbox:
         wanted = (name for name in dict.fromkeys(map(tool_name, names)) if name not in known)
         self.offered += (as_tool(self._actions[name]) for name in wanted if name in self._actions)
 
-    def offer(self, text: str, things: Iterable[Thing]) -> list[Tool]:
+    def offer(
+        self, text: str, things: Iterable[Thing], budget: int = TOKENS_PER_OFFER
+    ) -> list[Tool]:
         """Add the tools that best suit these words and things, and return them."""
         words = set(stems(text))
         domains = list(dict.fromkeys(thing.domain for thing in things))
@@ -66,14 +79,26 @@ class Toolbox:
         known = {tool.name for tool in self.offered}
         scores = {name: fitness(one) for name, one in self._actions.items() if name not in known}
         ranked = sorted(filter(scores.__getitem__, scores), key=lambda name: -scores[name])
-        tools = within((as_tool(self._actions[name]) for name in ranked), TOKENS_PER_OFFER)
+        tools = within((as_tool(self._actions[name]) for name in ranked), budget)
         # In a fixed order, so that like requests share a prefix.
         self.offered += sorted(tools, key=lambda tool: tool.name)
         return tools
 
+    def reach(self, name: str, arguments: Mapping[str, Any]) -> Reach:
+        """Actions with no entity are all taken to share one thing, as files and a shell do."""
+        if (action := self._actions.get(tool_name(name))) is None:
+            return Reach()
+        try:
+            aimed = aim(self._scope, self._turn.catalogue, action, arguments, self._turn.caller)
+            changes = aimed.call.risk is not Risk.READ
+        except Exception:  # running it will tell the model why
+            return Reach()
+        own = action.name if action.name in self._scope.states else ""
+        return Reach(frozenset(aimed.entity_ids or (own,)), changes)
+
     async def run(self, name: str, arguments: Mapping[str, Any]) -> Any:
         """Any action that the caller may use can be called, whether or not it was offered."""
-        if self._searches and name in (SEARCH_HOME.name, _SEARCH_TOOLS.name):
+        if self.sees_home and name in (SEARCH_HOME.name, _SEARCH_TOOLS.name):
             return self._search(name, str(arguments.get("query", ""))[:200])
         action = self._actions.get(tool_name(name))
         if action is None:
@@ -91,8 +116,12 @@ class Toolbox:
     def _may_use(self, action: Action) -> bool:
         if action.name in _TURNS_THEMSELVES or self._turn.caller.role < action.role:
             return False
+        persona = self._turn.persona
+        listed = persona.tools is None or any(
+            fnmatchcase(action.name, one) for one in persona.tools
+        )
         hidden = is_hidden(self._scope, self._turn.catalogue, action)
-        return action.name in self._pinned or not hidden
+        return action.name in persona.pinned_tools or (listed and not hidden)
 
     def _search(self, name: str, query: str) -> dict[str, Any]:
         things = self._turn.catalogue.search(query, self._turn.area_id)

@@ -27,16 +27,15 @@ if TYPE_CHECKING:
 ACTION = "conversation.process"
 
 _ID = vol.Maybe(vol.All(values.string, vol.Length(max=255)))
-FIELDS = Fields(
-    {
-        vol.Required("text"): values.string,
-        "language": vol.Maybe(values.language),
-        "conversation_id": _ID,
-        "agent_id": _ID,
-        "device_id": _ID,
-        "satellite_id": _ID,
-    }
-)
+REQUEST = {
+    vol.Required("text"): values.string,
+    "language": vol.Maybe(values.language),
+    "conversation_id": _ID,
+    "agent_id": _ID,
+    "device_id": _ID,
+    "satellite_id": _ID,
+}
+FIELDS = Fields(REQUEST)
 
 
 def read_request(data: Mapping[str, Any], caller: Caller) -> Request:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import voluptuous as vol
@@ -51,4 +52,12 @@ def engine(home: Home, config: Settings) -> Engine:
 
 async def setup(scope: Scope, config: Settings) -> None:
     server = await engine(scope.home, config).start(scope)
-    scope.provide(TextToSpeech, Synthesizer(server, lambda tag: SynthesizeVoice(language=tag)))
+    scope.provide(TextToSpeech, Synthesizer(server, partial(_choose, config.voice)))
+
+
+def _choose(loaded: list[str], language: str, wanted: str | None) -> SynthesizeVoice:
+    """A persona's voice does not read out what is in another language than its own."""
+    parts = VOICE_NAME.fullmatch(wanted or "")
+    if wanted in loaded and (not parts or parts["language"] == language.partition("-")[0]):
+        return SynthesizeVoice(wanted)
+    return SynthesizeVoice(language=language)

@@ -28,10 +28,13 @@ def load(settings: Any) -> worker.Model:
     files = [_fetch(name, Path(settings["config_dir"])) for name in settings["voices"]]
     tell_step("Loading the voice.")
     voices = [_load(*pair) for pair in files]
+    named = {name: voice for name, (_, voice) in zip(settings["voices"], voices, strict=True)}
 
     def synthesize(job: worker.Job) -> list[Eventable]:
-        wanted = job.request.data["voice"]["language"].partition("-")[0]
-        voice = next((one for language, one in voices if language == wanted), voices[0][1])
+        asked = job.request.data["voice"]
+        wanted = asked.get("language", "").partition("-")[0]
+        native = next((one for language, one in voices if language == wanted), voices[0][1])
+        voice = named.get(asked.get("name"), native)
         # Between double brackets Piper would read phonemes.
         sentences = voice.synthesize(job.request.data["text"].replace("[", "("))
         sound = Sound(

@@ -94,8 +94,11 @@ class Peer:
             languages = [str(tag) for model in models for tag in model.languages or ()]
             self._scope.provide(SpeechToText, Recogniser(server, languages))
         if info.tts:
-            voice = SynthesizeVoice(self._config.voice) if self._config.voice else None
-            self._scope.provide(TextToSpeech, Synthesizer(server, lambda _: voice))
+            self._scope.provide(TextToSpeech, Synthesizer(server, self._voice))
+
+    def _voice(self, _language: str, wanted: str | None) -> SynthesizeVoice | None:
+        name = wanted or self._config.voice
+        return SynthesizeVoice(name) if name else None
 
     async def _dial_server(self) -> Link:
         try:

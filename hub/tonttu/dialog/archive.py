@@ -1,0 +1,130 @@
+"""Conversations on disk. Each function runs in one of the database's threads."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+from sqlalchemy.dialects.sqlite import insert
+
+from tonttu.dialog.conversation import Conversation, Exchange
+from tonttu.kernel.caller import Audience
+from tonttu.kernel.codec import encode
+from tonttu.ports.chat import Message, ToolCall
+from tonttu.storage.tables import conversations, exchanges
+
+MAX_EXCHANGES = 200
+"""In one conversation."""
+MAX_CONVERSATIONS = 200
+MAX_BYTES = 20 << 20
+"""For one speaker, with a title and again without: rules must not push out a person's chats."""
+ROOM_SECONDS = 86400.0
+"""Nobody can read or delete what a room has said, so it goes sooner."""
+
+_KEPT = ("titled_by_model", "summary", "count", "outside_text")
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """A copy of what has changed, for the conversation itself moves on while this is written."""
+
+    speaker: str
+    id: str
+    title: str | None
+    time: float
+    state: bytes
+    added: dict[int, bytes]
+
+    @classmethod
+    def of(cls, conversation: Conversation, time: float) -> "Update":
+        state = {name: getattr(conversation, name) for name in _KEPT}
+        numbered = enumerate(conversation.recent, conversation.first_recent)
+        added = {number: encode(one) for number, one in numbered if number >= conversation.saved}
+        document = encode(state | {"first_recent": conversation.first_recent})
+        return cls(conversation.speaker, conversation.id, conversation.title, time, document, added)
+
+
+def _its(table: sa.Table, speaker: str, conversation_id: str) -> sa.ColumnElement[bool]:
+    return (table.c.speaker == speaker) & (table.c.id == conversation_id)
+
+
+def save(db: sa.Connection, update: Update) -> None:
+    key = {"speaker": update.speaker, "id": update.id}
+    own = _its(exchanges, update.speaker, update.id)
+    if update.added:
+        rows = [key | {"number": n, "value": value} for n, value in update.added.items()]
+        db.execute(insert(exchanges).prefix_with("OR REPLACE"), rows)
+        oldest = max(update.added) - MAX_EXCHANGES
+        db.execute(exchanges.delete().where(own, exchanges.c.number <= oldest))
+    size = db.scalar(sa.select(sa.func.total(sa.func.length(exchanges.c.value))).where(own))
+    row = {"title": update.title, "used": update.time, "size": size, "state": update.state}
+    db.execute(insert(conversations).prefix_with("OR REPLACE"), key | row)
+    _make_room(db, update)
+
+
+def _make_room(db: sa.Connection, update: Update) -> None:
+    table = conversations.c
+    alike = table.title.is_(None) if update.title is None else table.title.is_not(None)
+    others = sa.select(table.id, table.size).where(table.speaker == update.speaker, alike)
+    newest_first = others.order_by(table.id != update.id, table.used.desc())
+    total = 0
+    for place, (conversation_id, size) in enumerate(db.execute(newest_first).all()):
+        total += size
+        if place >= MAX_CONVERSATIONS or (place and total > MAX_BYTES):
+            delete(db, update.speaker, conversation_id)
+
+
+def load(db: sa.Connection, speaker: str, conversation_id: str) -> Conversation | None:
+    row = db.execute(conversations.select().where(_its(conversations, speaker, conversation_id)))
+    if (found := row.first()) is None:
+        return None
+    state = orjson.loads(found.state)
+    first = state.pop("first_recent")
+    conversation = Conversation(
+        speaker, conversation_id, found.title, saved=state["count"], **state
+    )
+    for stored in _values(db, speaker, conversation_id, exchanges.c.number >= first):
+        conversation.recent.append(
+            Exchange(tuple(map(_message, stored["messages"])), stored["shown"])
+        )
+    return conversation
+
+
+def transcript(db: sa.Connection, speaker: str, conversation_id: str, before: int) -> list[Any]:
+    stored = _values(db, speaker, conversation_id, exchanges.c.number < before)
+    return [one["shown"] for one in stored]
+
+
+def listing(db: sa.Connection, speaker: str) -> list[tuple[str, str | None, float]]:
+    """Ids, titles and times, the newest first."""
+    table = conversations.c
+    query = sa.select(table.id, table.title, table.used).where(table.speaker == speaker)
+    return [(row.id, row.title, row.used) for row in db.execute(query.order_by(table.used.desc()))]
+
+
+def delete(db: sa.Connection, speaker: str, conversation_id: str) -> None:
+    for table in (conversations, exchanges):
+        db.execute(table.delete().where(_its(table, speaker, conversation_id)))
+
+
+def expire(db: sa.Connection, now: float, keep_seconds: float) -> None:
+    table = conversations.c
+    overheard = table.speaker.startswith(f"{Audience.ROOM} ") & (table.used < now - ROOM_SECONDS)
+    old = sa.select(table.speaker, table.id).where(overheard | (table.used < now - keep_seconds))
+    for speaker, conversation_id in db.execute(old).all():
+        delete(db, speaker, conversation_id)
+
+
+def _values(
+    db: sa.Connection, speaker: str, conversation_id: str, wanted: sa.ColumnElement[bool]
+) -> list[Any]:
+    query = sa.select(exchanges.c.value).where(_its(exchanges, speaker, conversation_id), wanted)
+    return [orjson.loads(value) for value in db.scalars(query.order_by(exchanges.c.number))]
+
+
+def _message(stored: dict[str, Any]) -> Message:
+    calls = tuple(
+        ToolCall(one["id"], one["name"], one["arguments"], one["echo"])
+        for one in stored["tool_calls"]
+    )
+    return Message(stored["role"], stored["content"], calls, stored["tool_call_id"], stored["echo"])
