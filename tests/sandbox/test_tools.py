@@ -71,6 +71,16 @@ async def test_a_model_calculates(boxed, model):
     assert '"stdout":"42\\n"' in model.requests[1]["messages"][-1]["content"]
 
 
+async def test_after_one_permissive_job_a_models_next_waits_for_approval(boxed, model):
+    hub = await boxed("level: permissive", more=model.yaml)
+    model.call("shell__run", command="touch first")
+    model.call("shell__run", command="touch second")
+    assert "touch second" in (await say(hub, "please see to it in a shell")).text
+    assert [one.name for one in hub.workspace.iterdir()] == ["first"]
+    await say(hub, "yes")
+    assert (hub.workspace / "second").exists()
+
+
 async def test_python_with_the_hub(boxed):
     hub = await boxed(more="counter: {cups: {}}")
     await hub.sh("echo 'print(\"planted\")' | tee json.py > sitecustomize.py")

@@ -15,7 +15,7 @@ MAX_CODE_CHARACTERS = 100_000
 
 SCHEMA = Fields({vol.Optional("hub_access", default=False): values.boolean})
 
-# Not "code": that key stands for a PIN, and is blanked in what the owner is asked to confirm.
+# Not "code": that key stands for a PIN, and is blanked in traces.
 _FIELDS = Fields({vol.Required("source"): values.string_up_to(MAX_CODE_CHARACTERS)})
 _MAIN = f"{JOB}/main.py"
 
