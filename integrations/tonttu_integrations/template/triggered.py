@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tonttu.automation.conditions.purposes import keep_time
 from tonttu.automation.expressions import Assignments
 from tonttu.automation.journal import TRIGGERS, Journal
 from tonttu.automation.loops import break_chain
@@ -44,6 +45,7 @@ class Triggered:
         )
         name = ", ".join(entity.entity_id for entity in self._entities[:3]) or scope.name
         runner = Runner(scope, name, program, "template")
+        keep_time(section.conditions, scope)
         journal = Journal(scope, fingerprint(section.node))
         memo = journal.memo(journal.read()[0].get(TRIGGERS, {}))
         triggers.attach(scope, self._fixed, lambda one: scope.start(self._run(runner, one)), memo)
