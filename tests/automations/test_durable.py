@@ -184,12 +184,16 @@ async def test_a_resumed_step_waits_for_its_device_to_be_discovered(start_hub, c
     assert hub.state("switch.pump") == "on"
 
 
-async def test_a_step_in_flight_is_reported_and_not_repeated(start_hub, clock):
-    hub = await start_hub(rule("delay: 1", "action: test.slow", note("after")), clock=clock)
+@pytest.mark.parametrize(
+    "steps", [("delay: 1", "action: test.slow"), ("action: test.slow", "delay: 1")]
+)
+async def test_a_step_in_flight_is_reported_and_not_repeated(start_hub, clock, steps):
+    hub = await start_hub(rule(*steps, note("after")), clock=clock)
     hub.scope.add_action(Action("test.slow", lambda _: asyncio.Event().wait(), risk=Risk.WRITE))
     await hub.fire("go")
     await clock.advance(2)
     await hub.restart()
+    await clock.advance(1)
     assert log(hub) == "after"
     assert reported(hub, "may not have been done, and was not repeated")
 

@@ -8,7 +8,7 @@ from typing import Any
 import voluptuous as vol
 
 from tonttu.automation.expressions import Assignments, assignments
-from tonttu.automation.steps import Steps
+from tonttu.automation.steps import Steps, has_waits
 from tonttu.automation.syntax import Config, only
 from tonttu.config import values
 from tonttu.config.sections import fingerprint
@@ -39,6 +39,7 @@ class Program:
     skip_approval: bool = False
     fingerprint: str | None = None
     """Of its YAML. With one, a run that waits is stored, and goes on after a restart."""
+    has_waits: bool = False
 
 
 def _level(value: Any) -> int | None:
@@ -59,4 +60,5 @@ PROGRAM_FIELDS: dict[Any, Any] = {
 
 def program_of(steps: Steps, config: Config, node: Any) -> Program:
     settings = only(config, PROGRAM_FIELDS)
-    return Program(steps, **settings.pop("trace", {}), **settings, fingerprint=fingerprint(node))
+    settings |= settings.pop("trace", {})
+    return Program(steps, **settings, fingerprint=fingerprint(node), has_waits=has_waits(steps))

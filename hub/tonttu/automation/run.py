@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from tonttu.automation.trace import Frame, Note, Outcome
 from tonttu.kernel.caller import Caller
+from tonttu.kernel.clock import Undo
 from tonttu.kernel.spans import Span
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 STEPS_PER_TURN = 200
 """A run that never has to wait lets the rest of the hub go on after this many steps."""
+SLOW_SECONDS = 0.1
 
 
 class Ending(Exception):
@@ -80,9 +82,22 @@ class Run:
         """The runs that wait for this one, the nearest first."""
         return [self.parent.run, *self.parent.run.callers()] if self.parent else []
 
-    async def checkpoint(self) -> None:
+    def store_if_slow(self) -> Undo:
+        """For a call before the first wait, which must not be held up by the disk. If it takes
+        long, the run is stored meanwhile, so that the wait to come is not lost with the hub."""
+
+        def store() -> None:
+            self._store()
+            self.runner.journal.flush_soon()
+
+        return self.runner.scope.clock.call_later(SLOW_SECONDS, store)
+
+    def _store(self) -> None:
         for run in (self, *self.callers()):
             run.runner.keep(run)
+
+    async def checkpoint(self) -> None:
+        self._store()
         if self.durable:
             await self.runner.journal.flush()
         self.ensure_going()

@@ -18,7 +18,7 @@ from tonttu.kernel.explain import Fields, UnknownKey
 from tonttu.kernel.names import did_you_mean
 from tonttu.kernel.scope import Scope
 
-__all__ = ["Steps", "aimed_at", "reach", "steps"]
+__all__ = ["Steps", "aimed_at", "has_waits", "reach", "steps"]
 
 _COMMON_FIELDS = {**COMMON_FIELDS, "continue_on_error": values.boolean}
 _COMMON = Fields(_COMMON_FIELDS)
@@ -34,6 +34,10 @@ def reach(compiled: Steps, scope: Scope) -> Risk:
     fires = any(step.kind == "event" for step in parts_of(compiled, Step))
     risks = [effects.risk_of(call, scope) for call in parts_of(compiled, effects.CallStep)]
     return max([Risk.WRITE if fires else Risk.READ, *risks])
+
+
+def has_waits(compiled: Steps) -> bool:
+    return any(step.kind in waits.KINDS for step in parts_of(compiled, Step))
 
 
 def aimed_at(compiled: Steps, scope: Scope) -> set[str]:

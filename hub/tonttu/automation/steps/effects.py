@@ -81,11 +81,14 @@ async def _call(step: CallStep, strand: Strand, note: Note) -> None:
         callee_ids = run.marks[note.path] = []
         if run.durable:
             await run.checkpoint()
+        cancel = run.store_if_slow() if run.runner.program.has_waits and not run.durable else None
         token = calling.set(Calling(run, callee_ids) if name.startswith(_RUN_STEPS) else None)
         try:
             response = await scope.actions.call(name, data, run.caller, wanted is not None)
         finally:
             calling.reset(token)
+            if cancel:
+                cancel()
     if wanted is not None:
         strand.assign(wanted, response)
         note.result["response"] = response
