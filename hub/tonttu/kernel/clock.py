@@ -83,6 +83,7 @@ class ManualClock(Clock):
         self._now = start
         self._jumped = 0.0
         self._working = 0
+        self._worked = 0
         self._numbers = itertools.count()
         self._timers: list[tuple[float, int]] = []
         self._pending: dict[int, tuple[Callable[[], object], bool]] = {}
@@ -148,13 +149,17 @@ class ManualClock(Clock):
             await work
         finally:
             self._working -= 1
+            self._worked += 1
 
     async def rest(self) -> None:
         """Settle, and wait for what was passed to `instant`."""
-        await self.settle()
-        while self._working:
-            await asyncio.sleep(0.001)
+        while True:
+            worked = self._worked
             await self.settle()
+            if self._working:
+                await asyncio.sleep(0.001)
+            elif self._worked == worked:  # work that ended meanwhile has had too few turns since
+                return
 
     @staticmethod
     async def settle() -> None:

@@ -65,7 +65,7 @@ class Desk:
             self._hold(request)
             self._store.put(request.id, stored(request), synced=True)
             self._log("requested", request, data=without_secrets(self._scope, request.data))
-            await self._store.flush()
+            await self._scope.clock.instant(self._store.flush())
             if self.on_request:
                 self.on_request(request)
         self._fire(REQUESTED, request)
