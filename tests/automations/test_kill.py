@@ -3,15 +3,16 @@
 import asyncio
 import itertools
 import random
-import sys
 from collections import Counter, defaultdict
+from datetime import datetime
 
 import aiohttp
 import pytest
 
-from support.mosquitto import is_listening
+from support.daemon import daemon
 from support.things import local_integration
-from tonttu.testing.harness import Harness, eventually, free_port
+from tonttu.kernel.clock import ManualClock
+from tonttu.testing.harness import Harness
 
 RUNS = 8
 DELAY = 0.3
@@ -27,7 +28,7 @@ async def setup(scope, _):
     scope.add_action(Action("witness.note", note, dict))
 """
 YAML = """
-http: {server_host: 127.0.0.1, server_port: PORT}
+http: {server_host: 127.0.0.1, server_port: 0}
 witness:
 script:
   inner:
@@ -53,63 +54,70 @@ script:
 """
 
 
-class Daemon:
-    def __init__(self, folder, port):
-        self.folder, self.port = folder, port
-        self.log = ""
+FOR = """
+http: {server_host: 127.0.0.1, server_port: 0}
+input_boolean: {door: }
+automation:
+  triggers: {trigger: state, entity_id: input_boolean.door, to: "on", for: 3600}
+  actions: {event: left_open, event_data: {was: "{{ trigger.from_state.state }}"}}
+"""
 
-    async def __aenter__(self):
-        command = [sys.executable, "-m", "tonttu.cli", "run", "--config", self.folder]
-        self.process = await asyncio.create_subprocess_exec(*command, stdout=-1, stderr=-2)
-        try:
-            await eventually(lambda: is_listening(self.port), 100)
-        except BaseException:
-            await self.__aexit__()
-            raise
 
-    async def __aexit__(self, *_):
-        self.process.kill()
-        self.log += (await self.process.communicate())[0].decode()
+async def signed_in(folder, files):
+    """Write a configuration, and give the headers of its owner's requests."""
+    hub = Harness(folder)
+    for name, text in files.items():
+        hub.write(name, text)
+    await hub.start()
+    try:
+        return {"Authorization": f"Bearer {await hub.token()}"}
+    finally:
+        await hub.stop()
+
+
+async def test_a_pending_for_fires_once_at_its_first_deadline(tmp_path):
+    headers = await signed_in(tmp_path, {"configuration.yaml": FOR})
+    async with daemon(tmp_path) as running, aiohttp.ClientSession(headers=headers) as http:
+        url, data = f"{running.url}/api/services/input_boolean/turn_on", {"entity_id": "all"}
+        [opened] = await (await http.post(url, json=data)).json()
+    since = datetime.fromisoformat(opened["last_changed"]).timestamp()
+    hub = Harness(tmp_path, ManualClock(since + 1800))
+    await hub.start()
+    try:
+        fired = hub.record_events("left_open")
+        await hub.clock.advance(7200)
+        assert [(one.time, one.data) for one in fired] == [
+            (pytest.approx(since + 3600, abs=60), {"was": "off"})
+        ]
+    finally:
+        await hub.stop()
 
 
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("kills", [3, pytest.param(30, marks=pytest.mark.long)])
 async def test_no_step_repeats_and_no_wait_is_lost(tmp_path, kills):
-    hub, port, dice, rounds = Harness(tmp_path), free_port(), random.Random(kills), kills + 1
-    yaml = YAML.replace("PORT", str(port)).replace("DELAY", str(DELAY))
-    files = {"configuration.yaml": yaml.replace("ROUNDS", str(rounds))}
-    for name, text in (files | local_integration("witness", WITNESS)).items():
-        hub.write(name, text)
-    await hub.start()
-    headers = {"Authorization": f"Bearer {await hub.token()}"}
-    await hub.stop()
-    daemon, witnessed = Daemon(tmp_path, port), tmp_path / "steps.txt"
-    witnessed.touch()
+    dice, rounds = random.Random(kills), kills + 1
+    yaml = YAML.replace("DELAY", str(DELAY)).replace("ROUNDS", str(rounds))
+    files = {"configuration.yaml": yaml} | local_integration("witness", WITNESS)
+    headers = await signed_in(tmp_path, files)
+    witnessed, log = tmp_path / "steps.txt", tmp_path / "log.txt"
 
     def steps():
         return [line.split() for line in witnessed.read_text().splitlines()]
 
-    async with aiohttp.ClientSession(f"http://127.0.0.1:{port}", headers=headers) as http:
-
-        async def ask(path):
-            return await (await http.get(path)).json()
-
-        async def is_running():
-            """False once all have ended."""
-            while (await ask("/api/config"))["state"] != "RUNNING":
-                await asyncio.sleep(0.05)
-            return (await ask("/api/states/script.outer"))["state"] == "on"
-
-        for number in range(kills):
-            async with daemon:
-                await is_running()
-                for run in range(0 if number else RUNS):
-                    data = {"entity_id": "script.outer", "variables": {"run": run}}
-                    assert (await http.post("/api/services/script/turn_on", json=data)).ok
-                await asyncio.sleep(dice.uniform(0, 3 * DELAY))
-        async with daemon:
-            while await is_running():
-                await asyncio.sleep(0.2)
+    with log.open("w") as errors:
+        async with aiohttp.ClientSession(headers=headers) as http:
+            for number in range(kills):
+                async with daemon(tmp_path, stderr=errors) as running:
+                    for run in range(0 if number else RUNS):
+                        data = {"entity_id": "script.outer", "variables": {"run": run}}
+                        url = f"{running.url}/api/services/script/turn_on"
+                        assert (await http.post(url, json=data)).ok
+                    await asyncio.sleep(dice.uniform(0, 3 * DELAY))
+            async with daemon(tmp_path, stderr=errors) as running:
+                url = f"{running.url}/api/states/script.outer"
+                while (await (await http.get(url)).json())["state"] == "on":
+                    await asyncio.sleep(0.2)
 
     by_run = defaultdict(list)
     for run, step, time in steps():
@@ -123,6 +131,6 @@ async def test_no_step_repeats_and_no_wait_is_lost(tmp_path, kills):
         # Only a step that a kill caught between its checkpoint and its effect may be missing.
         if missing := 3 * rounds - len(taken):
             assert missing <= kills
-            assert "may not have been done" in daemon.log
+            assert "may not have been done" in log.read_text()
     assert len(steps()) > RUNS * (3 * rounds - kills)
-    assert "Traceback" not in daemon.log
+    assert "Traceback" not in log.read_text()

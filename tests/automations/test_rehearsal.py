@@ -1,13 +1,12 @@
 """Rehearsals, over the history that a real recorder has kept."""
 
-import asyncio
 import random
-import sys
 import textwrap
 import time
 
 import pytest
 
+from support.daemon import tonttu
 from tonttu.api.client import Refused
 from tonttu.automation import rehearsal
 from tonttu.kernel.clock import ManualClock
@@ -186,6 +185,5 @@ async def test_the_command_line_takes_a_file_as_notepad_saves_it(start_hub, tmp_
     hub = await walked_past(start_hub, ManualClock(time.time() - 4 * 3600))
     file = tmp_path / "走廊.yaml"
     file.write_text(LAMP.replace("Lamp", "走廊灯"), "utf-8-sig", newline="\r\n")
-    command = ["-m", "tonttu.cli", "rehearse", file, "--days", "7", "--config", hub.config_dir]
-    process = await asyncio.create_subprocess_exec(sys.executable, *command, stdout=-1)
-    assert "automation.zou_lang_deng: runs: 2" in (await process.communicate())[0].decode()
+    result = await tonttu("rehearse", file, "--days", "7", "--config", hub.config_dir)
+    assert "automation.zou_lang_deng: runs: 2" in result.out

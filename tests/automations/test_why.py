@@ -1,10 +1,8 @@
 """`tonttu why`, and the API behind it."""
 
-import asyncio
-import sys
-
 import pytest
 
+from support.daemon import tonttu
 from tonttu.kernel.spans import RING_SIZE
 
 YAML = """
@@ -100,6 +98,5 @@ async def test_rest_gives_the_spans_and_names_a_misspelling(hub):
 async def test_the_command_line(start_hub):
     hub = await start_hub(YAML)
     await hub.call("script.light_up")
-    command = ["-m", "tonttu.cli", "why", "input_boolean.lamp", "--config", hub.config_dir]
-    process = await asyncio.create_subprocess_exec(sys.executable, *command, stdout=-1)
-    assert "because script.light_up ran" in (await process.communicate())[0].decode()
+    result = await tonttu("why", "input_boolean.lamp", "--config", hub.config_dir)
+    assert "because script.light_up ran" in result.out

@@ -38,6 +38,7 @@ async def test_the_example_home_loads(start_hub):
     [
         "helpers.md",
         "glue.md",
+        "automations.md",
         "mcp.md",
         "reminders.md",
         "sandbox.md",
