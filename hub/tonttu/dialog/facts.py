@@ -1,10 +1,12 @@
 """An entity in one line, as the model reads it."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from tonttu.dialog.catalogue import Thing
 from tonttu.kernel.codec import encode
 from tonttu.kernel.scope import Scope
+from tonttu.kernel.states import State
 
 _MAX_TEXT = 80
 _DETAILS = (
@@ -17,6 +19,8 @@ _DETAILS = (
     "humidity",
     "volume_level",
 )
+_WRITTEN_FREELY = ("input_text", "text", "sensor")
+_WORD_OR_NUMBER = re.compile(r"[A-Za-z]{1,12}|[-+:.,0-9e ]*")
 
 
 def _quoted(value: object) -> str:
@@ -25,9 +29,18 @@ def _quoted(value: object) -> str:
     return encode(shown).decode()
 
 
+def _is_free_text(thing: Thing, state: State) -> bool:
+    """Such as a note that a child left, or a headline from a feed."""
+    if thing.domain not in _WRITTEN_FREELY or "device_class" in state.attributes:
+        return False
+    return not _WORD_OR_NUMBER.fullmatch(state.state)
+
+
 def describe(scope: Scope, things: Iterable[Thing]) -> Iterator[str]:
     for thing in things:
         if state := scope.states.get(thing.entity_id):
+            if _is_free_text(thing, state):
+                scope.spans.note_outside_text()
             details = {"area": thing.area and thing.area.name}
             details |= {key: state.attributes.get(key) for key in _DETAILS}
             more = "".join(f" {k}={_quoted(v)}" for k, v in details.items() if v is not None)

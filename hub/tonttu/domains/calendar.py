@@ -161,6 +161,7 @@ ACTIONS = (
         risk=Risk.READ,
         run=_get_events,
         response=Response.ONLY,
+        outside_text=True,  # anyone can send an invitation
     ),
     command(
         "calendar.create_event",

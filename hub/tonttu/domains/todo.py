@@ -118,6 +118,7 @@ ACTIONS = (
         {"status": values.list_of(_STATUS)},
         risk=Risk.READ,
         response=Response.ONLY,
+        outside_text=True,  # a child can write on a list
     ),
     command(
         "todo.add_item", "Add an item to a to-do list.", {vol.Required("item"): SUMMARY, **_DETAILS}

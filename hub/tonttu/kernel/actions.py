@@ -268,8 +268,7 @@ class Actions:
             if self.warden:
                 self.warden.witness(call, data, allowed=True)
             if call.action.outside_text:  # already now, for an error can quote a stranger too
-                for one in self._kernel.spans.lineage(span):
-                    one.outside_text = True
+                self._kernel.spans.note_outside_text()
             if self._kernel.events.is_heard("call_service"):
                 self._announce("call_service", name, service_data=self._kernel.spans.redact(data))
             own, proxies = _divide(call)

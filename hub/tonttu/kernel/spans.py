@@ -129,6 +129,11 @@ class Spans:
             yield span
             span = self._ring.get(span.parent_id) if span.parent_id else None
 
+    def note_outside_text(self) -> None:
+        """A stranger's text has come into the current work, and so into all that waits for it."""
+        for span in self.lineage(current_span.get()):
+            span.outside_text = True
+
     def __iter__(self) -> Iterator[Span]:
         return iter(list(self._ring.values()))
 

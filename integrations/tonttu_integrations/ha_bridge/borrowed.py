@@ -60,7 +60,16 @@ class BorrowedActions:
             response = Response.OPTIONAL if gives.get("optional") else Response.ONLY
         handler = partial(_forward, self._link)
         summary = f"{_SUMMARY} {name}."
-        return Action(name, handler, dict, Risk.DANGEROUS, summary, targets, response=response)
+        return Action(
+            name,
+            handler,
+            dict,
+            Risk.DANGEROUS,
+            summary,
+            targets,
+            response=response,
+            outside_text=bool(gives),
+        )
 
 
 async def _forward(link: Link, call: Call) -> Any:

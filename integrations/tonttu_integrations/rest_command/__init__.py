@@ -45,6 +45,7 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
             config["risk"],
             config.get("description", f"Send the web request '{scope.id}'."),
             response=Response.OPTIONAL,
+            outside_text=True,
             deadline=None,
         )
     )

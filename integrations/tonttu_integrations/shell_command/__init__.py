@@ -84,6 +84,7 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
             config["risk"],
             config.get("description", f"Run the command '{scope.id}'."),
             response=Response.OPTIONAL,
+            outside_text=True,
             deadline=config["timeout"],
         )
     )
