@@ -1,66 +1,20 @@
 """Notifications through the real ntfy server."""
 
-import asyncio
-import json
-import shutil
-import subprocess
-
-import aiohttp
 import pytest
 
-from support.mosquitto import is_listening, program
+from support.ntfy import TOKEN, received
 from tonttu.integration import ActionError, Role
 from tonttu.kernel.errors import NeedsApproval
-from tonttu.testing.harness import eventually, free_port
-
-TOKEN = "tk_" + "a" * 29
-LOGIN = {"Authorization": f"Bearer {TOKEN}"}
+from tonttu.testing.harness import free_port
 
 
-@pytest.fixture
-async def server(tmp_path):
-    if not shutil.which("ntfy"):
-        pytest.skip("needs the ntfy server, which scripts/test installs where micromamba is")
-    port = free_port()
-    (tmp_path / "server.yml").write_text("{}")
-    hashing = await asyncio.to_thread(
-        subprocess.run,
-        [program("ntfy"), "user", "--config", tmp_path / "server.yml", "hash"],
-        input="sesame\nsesame\n",
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    settings = {
-        "listen-http": f"127.0.0.1:{port}",
-        "auth-file": str(tmp_path / "users.db"),
-        "auth-default-access": "deny-all",
-        "auth-users": [f"mia:{hashing.stdout.strip()}:admin"],
-        "auth-tokens": [f"mia:{TOKEN}"],
-    }
-    (tmp_path / "server.yml").write_text(json.dumps(settings))
-    with subprocess.Popen([program("ntfy"), "serve", "--config", tmp_path / "server.yml"]) as ntfy:
-        try:
-            await eventually(lambda: is_listening(port))
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            ntfy.kill()
-
-
-async def received(server, topic):
-    async with aiohttp.request("GET", f"{server}/{topic}/json?poll=1", headers=LOGIN) as response:
-        messages = map(json.loads, (await response.text()).splitlines())
-    envelope = ("id", "time", "expires", "event", "topic")
-    return [{key: one[key] for key in one if key not in envelope} for one in messages]
-
-
-async def test_messages_reach_the_server_as_they_were_written(start_hub, server):
+async def test_messages_reach_the_server_as_they_were_written(start_hub, ntfy):
     hub = await start_hub(
         f"""
         ntfy:
-          mia: {{url: "{server}", topic: mia, token: {TOKEN}}}
-          ben: {{url: "{server}/", topic: ben, username: mia, password: sesame}}
-          stranger: {{url: "{server}", topic: mia}}
+          mia: {{url: "{ntfy}", topic: mia, token: {TOKEN}}}
+          ben: {{url: "{ntfy}/", topic: ben, username: mia, password: sesame}}
+          stranger: {{url: "{ntfy}", topic: mia}}
           off_line: {{url: "http://127.0.0.1:{free_port()}", topic: mia}}
         notify:
           - platform: group
@@ -90,12 +44,12 @@ async def test_messages_reach_the_server_as_they_were_written(start_hub, server)
             await hub.call(action, {"message": message})
     await hub.call("notify.ben", {"message": "长" * 1365})
 
-    assert await received(server, "mia") == [
+    assert await received(ntfy, "mia") == [
         texts,
         {"message": "b", "priority": 4, "click": "http://127.0.0.1/a"},
         {"message": "c", "priority": 5, "sequence_id": "wash"},
     ]
-    assert await received(server, "ben") == [
+    assert await received(ntfy, "ben") == [
         {"message": "d", "priority": 1, "tags": ["house"]},
         {"message": "长" * 1365},
     ]

@@ -122,7 +122,7 @@ async def test_the_chat_streams_and_shows_text_as_text(start_hub, visit, model):
 
 async def test_each_role_sees_its_own_share(start_hub, visit):
     hub = await start_hub(f"{PEOPLE}demo:")
-    page = await visit(hub, "ben")
+    page = childs = await visit(hub, "ben")
     await page.get_by_role("button", name="Unlock: Front door").click()
     await expect(page.get_by_role("alert")).to_contain_text("approval")
     assert hub.state("lock.demo_front_door") == "locked"
@@ -142,6 +142,15 @@ async def test_each_role_sees_its_own_share(start_hub, visit):
     hub.scope.provide(Command, Command("discovery/subscribe", inbox))
     hub.scope.provide(Command, Command("discovery/accept", lambda m: accepted.append(m.data), dict))
     page = await visit(hub)
+    requests = page.get_by_role("region", name="Waiting for approval")
+    await expect(requests).to_contain_text("asks to unlock Front door.")
+    await requests.get_by_role("button", name="Refuse").click()
+    await expect(requests).to_have_count(0)
+    assert hub.state("lock.demo_front_door") == "locked"
+    await childs.get_by_role("button", name="Unlock: Front door").click()
+    await requests.get_by_role("button", name="Approve").click()
+    await eventually(lambda: hub.state("lock.demo_front_door") == "unlocked")
+
     await page.get_by_label("Encryption key").fill("abc")
     await page.get_by_role("button", name="Accept").click()
     assert await eventually(lambda: accepted) == [{"find_id": "f", "values": {"key": "abc"}}]

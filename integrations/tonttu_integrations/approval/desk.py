@@ -75,7 +75,7 @@ class Desk:
         caller, name = call.caller, call.action.name
         if allowed:
             # A plain rule touches no disk, and its trace tells what it did.
-            is_routine = caller.channel == "automation" and not caller.by_model
+            is_routine = caller.channel == "automation" and not caller.approver
             if is_routine or call.risk is not Risk.DANGEROUS:
                 return
         elif (key := (_asker(caller), name)) in self._denied:

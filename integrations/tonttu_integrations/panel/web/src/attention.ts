@@ -1,12 +1,27 @@
-/** What waits for someone: notices, work in progress, and devices found on the network. */
+/** What waits for someone: requests for approval, notices, work in progress, and new devices. */
 
 import { type TemplateResult, html, nothing } from "lit";
 import { repeat } from "lit/directives/repeat.js";
-import { type Find, type Hub, type Notice, domainOf, nameOf } from "./hub";
+import { type Approval, type Find, type Hub, type Notice, domainOf, nameOf } from "./hub";
 import { say } from "./words";
 
 function noticeView({ title, source, message, cure }: Notice): TemplateResult {
   return html`<li><b>${title ?? source}</b> ${message} <i>${cure}</i></li>`;
+}
+
+function approvalView(hub: Hub, { id, text }: Approval): TemplateResult {
+  const answer = (approve: boolean) => () =>
+    hub.send({
+      type: "call_service",
+      domain: "approval",
+      service: "resolve",
+      service_data: { id, approve },
+    });
+  return html`<li>
+    <p>${text}</p>
+    <button class="primary" @click=${answer(true)}>${say("Approve")}</button>
+    <button @click=${answer(false)}>${say("Refuse")}</button>
+  </li>`;
 }
 
 function findView(hub: Hub, find: Find): TemplateResult {
@@ -50,6 +65,11 @@ export function attentionView(hub: Hub): TemplateResult {
     <h2>${say("Found on the network")}</h2>
     <ul>${repeat(hub.finds, (find) => find.id, (find) => findView(hub, find))}</ul>
   </section>`;
-  return html`${hub.notices.length || busy.length ? notices : nothing}
+  const approvals = html`<section class="card approvals" aria-label=${say("Waiting for approval")}>
+    <h2>${say("Waiting for approval")}</h2>
+    <ul>${repeat(hub.approvals, (one) => one.id, (one) => approvalView(hub, one))}</ul>
+  </section>`;
+  return html`${hub.approvals.length ? approvals : nothing}
+  ${hub.notices.length || busy.length ? notices : nothing}
   ${hub.finds.length ? finds : nothing}`;
 }

@@ -36,6 +36,11 @@ export interface Notice {
   cure: string;
 }
 
+export interface Approval {
+  id: string;
+  text: string;
+}
+
 export interface Find {
   id: string;
   integration: string;
@@ -67,6 +72,7 @@ export class Hub {
   entities: HassEntities = {};
   placements = new Map<string, Placement>();
   notices: Notice[] = [];
+  approvals: Approval[] = [];
   finds: Find[] = [];
   private registryTimer = 0;
 
@@ -133,6 +139,7 @@ export class Hub {
     await Promise.all([this.readHome(), this.readRegistry()]);
     subscribeEntities(connection, (entities) => this.tell({ entities }));
     if (this.may("adult")) await this.mirror("notices/subscribe");
+    if (this.may("adult")) await this.mirror("approval/subscribe");
     // There is no inbox where zeroconf is off.
     if (this.may("owner")) await this.mirror("discovery/subscribe").catch(() => {});
   }

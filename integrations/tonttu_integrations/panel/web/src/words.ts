@@ -2,6 +2,7 @@
 
 const CHINESE: Record<string, string> = {
   Accept: "添加",
+  Approve: "批准",
   "Ask, or give a command": "提问或下达指令",
   Automations: "自动化",
   Brightness: "亮度",
@@ -20,6 +21,7 @@ const CHINESE: Record<string, string> = {
   Notices: "通知",
   Open: "打开",
   Press: "按下",
+  Refuse: "拒绝",
   "Reload settings": "重新加载设置",
   Run: "运行",
   Send: "发送",
@@ -29,6 +31,7 @@ const CHINESE: Record<string, string> = {
   "The connection was lost.": "连接已断开。",
   "Trying to reach the hub…": "正在连接主机…",
   Unlock: "开锁",
+  "Waiting for approval": "等待批准",
   active: "运行中",
   "above horizon": "白天",
   "below horizon": "夜间",
