@@ -22,6 +22,7 @@ from tonttu.automation.triggers import Firing, Triggers, triggers
 from tonttu.config import values
 from tonttu.config.nodes import plain
 from tonttu.kernel.actions import Call, Risk
+from tonttu.kernel.caller import Caller, Role
 from tonttu.kernel.clock import Undo
 from tonttu.kernel.core import Phase
 from tonttu.kernel.errors import ActionError, TonttuError
@@ -36,6 +37,7 @@ _FIELDS = vol.All(
             "alias": values.string,
             "description": vol.Any(None, values.string),
             "initial_state": values.boolean,
+            "approved_by": values.string,
             "hide_entity": values.boolean,
             "trigger_variables": assignments,
             **_PARTS,
@@ -56,6 +58,8 @@ class AutomationConfig:
     conditions: Conditions | None
     program: Program
     initial_state: bool | None
+    approved_by: str | None = None
+    """For a rule that was drafted, the person whose rights it has."""
 
 
 def automation(node: Any) -> AutomationConfig:
@@ -67,7 +71,15 @@ def automation(node: Any) -> AutomationConfig:
     config["variables"] = Assignments(tuple(merged.items()))
     program = program_of(config["actions"], config, node)
     conditions, initial = config.get("conditions"), config.get("initial_state")
-    return AutomationConfig(node, config["triggers"], for_triggers, conditions, program, initial)
+    return AutomationConfig(
+        node,
+        config["triggers"],
+        for_triggers,
+        conditions,
+        program,
+        initial,
+        config.get("approved_by"),
+    )
 
 
 def identity(scope: Scope, node: Any) -> tuple[str | None, str]:
@@ -83,6 +95,11 @@ class Automation(Rule):
     def __init__(self, scope: Scope, config: AutomationConfig) -> None:
         super().__init__(scope, config.node, config.program)
         self.config = config
+        if config.approved_by is not None:
+            person = scope.home.people.get(config.approved_by)
+            # A model wrote its steps. Once that person has left the home, it may do nothing.
+            role = person.role if person else Role.GUEST
+            self.author = Caller(role, "automation", config.approved_by).through_model()
         self.unique_id, self.name = identity(scope, config.node)
         self.is_on: bool = self.kept.get("on", True)
         if config.initial_state is not None and (scope.phase is Phase.STARTING or not self.kept):

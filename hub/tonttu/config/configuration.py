@@ -1,7 +1,7 @@
 """Reads a configuration folder into the instances that should run, and the problems found."""
 
 import contextlib
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -54,10 +54,14 @@ class Configuration:
 
 
 def read_configuration(
-    config_dir: Path, loader: Loader | None = None, keep_last_good: bool = False
+    config_dir: Path,
+    loader: Loader | None = None,
+    keep_last_good: bool = False,
+    unsaved: Mapping[Path, bytes] | None = None,
 ) -> Configuration:
     """It blocks, and imports the integrations that are named. It starts nothing."""
-    files = Files(config_dir, config_dir / DATA_FOLDER / "last-good" if keep_last_good else None)
+    last_good = config_dir / DATA_FOLDER / "last-good" if keep_last_good else None
+    files = Files(config_dir, last_good, unsaved)
     root, sections = _read_sections(files)
     home = read_home(config_dir, sections, files.report)
     areas = read_areas(sections, files.report)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -25,8 +26,17 @@ _TAGS = ("!include", "!secret", "!env_var", "!input", *_FOLDER_TAGS)
 class Files:
     """One reading of a configuration. Each file is read once, and no fault raises."""
 
-    def __init__(self, config_dir: Path, last_good: Path | None = None) -> None:
-        """With `last_good`, a copy of each file that parses is kept there, to fall back on."""
+    def __init__(
+        self,
+        config_dir: Path,
+        last_good: Path | None = None,
+        unsaved: Mapping[Path, bytes] | None = None,
+    ) -> None:
+        """With `last_good`, a copy of each file that parses is kept there, to fall back on.
+
+        What is `unsaved` is read in place of its file.
+        """
+        self._unsaved = {os.path.realpath(path): data for path, data in (unsaved or {}).items()}
         self.config_dir = config_dir
         self.problems: dict[Problem, None] = {}
         self.secrets: set[str] = set()
@@ -77,7 +87,7 @@ class Files:
 
     def _parse(self, path: Path, asked_at: Origin, foreign: bool) -> Parsed:
         read_tag = self._foreign_tag if foreign else self._tag
-        data = read_bytes(path, asked_at)
+        data = self._unsaved.get(os.path.realpath(path)) or read_bytes(path, asked_at)
         copy = self._copy_of(path)
         try:
             parsed = parse(data, path, read_tag)

@@ -1,6 +1,6 @@
-"""Adds to the user's YAML. New lines are spliced in, so every other byte stays as it was typed.
+"""Edits the user's YAML. New text is spliced in, so every other byte stays as it was typed.
 
-Each result is read back before it is offered, and must mean just what it did plus the addition.
+Each result is read back before it is offered, and must mean just what it did plus the change.
 Everything here blocks.
 """
 
@@ -80,6 +80,23 @@ def add_to_section(config_dir: Path, section: str, entries: str) -> Edit:
     names = (section, *(f"{section} {number}" for number in range(2, len(parts) + 2)))
     name = next(one for one in names if one not in {part.id for part in parts})
     return add_to_file(main, f"{name}:\n{_indented(entries, 2)}")
+
+
+def put_under(origin: Origin, name: str, value: Any, replace: bool) -> Edit:
+    """Replace the value of the key `name` at `origin`, or else add the entries of `value` to it."""
+    file = _File(origin.file)
+    for keys, key, node in _entries(file.root):
+        if key.value == name and key.start_mark.line + 1 == origin.line:
+            if replace:
+                edit = file.replace(value, keys, key, node)
+            else:
+                edit = file.extend(dump(value), keys, key, node) or file.widen(value, keys, node)
+            if edit:
+                return edit
+    raise BadSetting(
+        f"'{name}' at {origin} cannot be changed this way without changing more.",
+        "Name one plain value or list within it, or edit the file yourself.",
+    )
 
 
 def add_secrets(config_dir: Path, secrets: dict[str, Any]) -> Edit:
@@ -175,13 +192,46 @@ class _File:
             while at and _belongs_to_what_follows(lines[at - 1], column):
                 at -= 1
         lines.insert(at, _indented(entries, column).replace("\n", self._ending))
-        text = "".join(lines)
+        return self._verified("".join(lines), keys, entries)
+
+    def replace(self, value: Any, keys: _Keys, key: Any, node: Any) -> Edit | None:
+        """Only a plain value, or a list of them: more could hide a secret or a comment."""
+        leaves = node.value if isinstance(node, yaml.SequenceNode) else [node]
+        if not all(isinstance(one, yaml.ScalarNode) and one.tag[0] != "!" for one in leaves):
+            return None
+        text, start = "".join(self._lines), self._offset(key.end_mark)
+        last = node if getattr(node, "flow_style", True) else leaves[-1]
+        end = len(text[: self._offset(last.end_mark)].rstrip())
+        if last is not node and "#" in text[start:end]:
+            return None
+        text = f"{text[:start]}: {_in_one_line([value])}{text[end:]}"
+        return self._verified(text, keys, dump(value), replace=True)
+
+    def widen(self, entries: Any, keys: _Keys, node: Any) -> Edit | None:
+        """Add to a mapping that is written as `{a: 1}`."""
+        if not (isinstance(node, yaml.MappingNode) and node.flow_style and node.value):
+            return None
+        text, at = "".join(self._lines), self._offset(node.value[-1][1].end_mark)
+        text = f"{text[:at]}, {_in_one_line(entries)}{text[at:]}"
+        return self._verified(text, keys, dump(entries))
+
+    def _offset(self, mark: Any) -> int:
+        return sum(map(len, self._lines[: mark.line])) + int(mark.column)
+
+    def _verified(self, text: str, keys: _Keys, new: str, replace: bool = False) -> Edit | None:
         with contextlib.suppress(Unreadable, ValueError):
-            wanted = _joined(self.data, keys, plain(load(entries, self._path)))
+            wanted = _joined(self.data, keys, plain(load(new, self._path)), replace)
             if plain(load(text, self._path)) == wanted:
                 mark = codecs.BOM_UTF8 if self._bytes.startswith(codecs.BOM_UTF8) else b""
                 return Edit(self._path, self._bytes, mark + text.encode())
         return None
+
+
+def _in_one_line(collection: Any) -> str:
+    """What stands between its brackets."""
+    options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": 10_000}
+    text: str = yaml.dump(collection, Dumper=_Dumper, default_flow_style=True, **options)
+    return text.strip()[1:-1]
 
 
 def _entries(node: Any, keys: _Keys = ()) -> Iterator[tuple[_Keys, Any, Any]]:
@@ -199,11 +249,11 @@ def _indented(text: str, column: int) -> str:
     return re.sub(r"(?m)^(?=.)", " " * column, text)
 
 
-def _joined(old: Any, keys: _Keys, new: Any) -> Any:
+def _joined(old: Any, keys: _Keys, new: Any, replace: bool) -> Any:
     if keys and isinstance(old, dict) and keys[0] in old:
-        return {**old, keys[0]: _joined(old[keys[0]], keys[1:], new)}
+        return {**old, keys[0]: _joined(old[keys[0]], keys[1:], new, replace)}
     if not keys:
-        if old in (None, [], {}):
+        if replace or old in (None, [], {}):
             return new
         if isinstance(old, list) and isinstance(new, list):
             return old + new

@@ -25,6 +25,8 @@ Sequel = Callable[[Turn, list[Any]], Awaitable[Ending]]
 
 def deed(language: Language, request: Approval) -> str:
     """Such as "unlock Front Door", with every field."""
+    if request.preview and request.action in language.verbs:
+        return language.verbs[request.action]
     if request.entities:
         verb = request.action.partition(".")[2]
         verb = language.verbs.get(verb, verb.replace("_", " "))

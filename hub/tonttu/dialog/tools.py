@@ -7,7 +7,7 @@ from typing import Any
 from tonttu.config.describe import json_schema
 from tonttu.config.values import as_list
 from tonttu.dialog.catalogue import Catalogue, Thing
-from tonttu.kernel.actions import ANY_DOMAIN, Action, Call, Response
+from tonttu.kernel.actions import ANY_DOMAIN, Action, Call, Response, Risk
 from tonttu.kernel.caller import Caller
 from tonttu.kernel.errors import InvalidCall
 from tonttu.kernel.scope import Scope
@@ -72,6 +72,8 @@ def aim(
     if unknown := [one for one in call.target.named if one not in catalogue]:
         raise InvalidCall(f"There is no {unknown[0]}. Use search_home to find the id.")
     reached = [one.entity_id for one in call.entities if one.entity_id in catalogue]
+    if action.targets == ANY_DOMAIN and action.risk is Risk.READ:  # an unavailable one has a past
+        reached = [one for one in call.target.entity_ids if one in catalogue]
     if not reached:
         raise InvalidCall("Nothing was done: the target is unavailable, or of another kind.")
     skipped = tuple(one for one in call.target.named if one not in reached)

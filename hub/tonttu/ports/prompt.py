@@ -1,8 +1,10 @@
 """What an integration adds to the agent: personas, text for the prompt, and work after a turn."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from tonttu.kernel.caller import Role
 from tonttu.ports.dialog import Done, Request
 
 
@@ -49,6 +51,17 @@ class PromptText:
     """A stranger may have written some of it."""
     tools: tuple[str, ...] = ()
     """Actions that it speaks of. They are offered with it, if caller and persona may use them."""
+
+
+def hint(cue: str, text: str, role: Role, *tools: str) -> PromptText:
+    """For tools that people ask for without naming them. `cue` is a pattern for such words."""
+
+    async def write(occasion: Occasion) -> str | None:
+        request = occasion.request
+        fits = request.caller.role >= role and re.search(cue, request.text, re.IGNORECASE)
+        return text if fits else None
+
+    return PromptText(write, tools=tools)
 
 
 @dataclass(frozen=True, slots=True)

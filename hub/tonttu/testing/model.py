@@ -80,6 +80,10 @@ class ScriptedModel:
         """Queue these very chunks."""
         self._replies.append(_Reply(chunks))
 
+    def improvise(self, request: Json) -> None:
+        """Queue a reply to a request that found none. A subclass can go by what was asked."""
+        self.say(self.default)
+
     async def start(self) -> None:
         """Listen on loopback; after `kill`, on the same port again."""
         app = web.Application()
@@ -111,7 +115,7 @@ class ScriptedModel:
             return _refusal(401, f"Incorrect API key: {request.headers.get('Authorization')}")
         self.requests.append(await request.json())
         if not self._replies:
-            self.say(self.default)
+            self.improvise(self.requests[-1])
         reply = self._replies.popleft()
         if reply.status != 200:
             return _refusal(reply.status, reply.error, reply.retry_after)

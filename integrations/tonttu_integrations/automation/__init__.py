@@ -12,7 +12,8 @@ from tonttu.automation.rule import Item, sweep_after_reloads
 from tonttu.integration import Risk, Scope, entity_action, values
 
 from .commands import commands
-from .explaining import why_api
+from .drafting import DRAFTING_HINT, Drafting
+from .explaining import WHY_HINT, why_action, why_api
 from .rehearsing import rehearsal_api
 from .traces import trace_commands
 
@@ -54,8 +55,10 @@ class Rejected(Item):
 
 
 async def setup_shared(scope: Scope) -> None:
-    for action in ACTIONS:
+    for action in (*ACTIONS, Drafting(scope).action, why_action(scope)):
         scope.add_action(action)
+    for hint in (DRAFTING_HINT, WHY_HINT):
+        scope.provide(type(hint), hint)
     sweep_after_reloads(scope)
     for offer in (*commands(scope), *trace_commands(scope), *why_api(scope), *rehearsal_api(scope)):
         scope.provide(type(offer), offer)

@@ -6,9 +6,16 @@ from tonttu.ports.control import Control
 
 from .control import control_actions
 from .generic import generic_actions
+from .settings import SETTINGS_HINT, setting_actions
 
 
 async def setup(scope: Scope, _: object) -> None:
     control = scope.require(Control)
-    for action in (*standard_actions(), *generic_actions(scope), *control_actions(control)):
+    for action in (
+        *standard_actions(),
+        *generic_actions(scope),
+        *control_actions(control),
+        *setting_actions(scope, control),
+    ):
         scope.add_action(action)
+    scope.provide(type(SETTINGS_HINT), SETTINGS_HINT)

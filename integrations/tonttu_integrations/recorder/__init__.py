@@ -12,6 +12,7 @@ from .history_api import history_api
 from .hourly import HOUR
 from .logbook import log_action, logbook_api
 from .reader import Reader
+from .recall import HISTORY_HINT, history_action
 from .rows import LOGBOOK_ID
 from .settings import SCHEMA, Selection, Settings
 from .statistics import Statistics
@@ -64,9 +65,14 @@ async def setup(scope: Scope, settings: Settings) -> None:
         *history_api(scope, history),
         *logbook_api(scope, history),
         *statistics.commands(),
+        HISTORY_HINT,
     ):
         scope.provide(type(offer), offer)
-    for action in (log_action(scope, writer), *_purge_actions(scope, upkeep, settings)):
+    for action in (
+        log_action(scope, writer),
+        history_action(scope, history),
+        *_purge_actions(scope, upkeep, settings),
+    ):
         scope.add_action(action)
 
 

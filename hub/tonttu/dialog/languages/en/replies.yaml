@@ -30,6 +30,9 @@ replies:
   wish_of_rule: "It is a step of {rule}, whose later steps will not run."
   wish_of_stranger: The model had read outside text, which may have put it up to this.
   see_panel: Read all of it in the panel.
+  rehearsed: "Since {since:%B} {since.day} it would have run {count} times."
+  rehearsed_once: "Since {since:%B} {since.day} it would have run once."
+  not_rehearsed: There is no history yet to rehearse it on.
   say_approve: To answer, say "approve".
   say_pin: An adult can allow that by saying their PIN.
   pin_wrong: That is not the right PIN.
@@ -82,6 +85,8 @@ states:
 # For a confirmation. An action that is not listed is said by its name.
 verbs:
   call: run
+  automation.create: save this rule
+  settings.change: make this change
   open_cover: open
   open_valve: open
   set_cover_position: move

@@ -28,6 +28,9 @@ replies:
   wish_of_rule: "这是{rule}的一步，它后面的步骤不会执行。"
   wish_of_stranger: 模型之前读过外来的文字，可能受了它的指使。
   see_panel: 请在面板里查看全文。
+  rehearsed: "从{since.month}月{since.day}日算起，它会运行{count}次。"
+  rehearsed_once: "从{since.month}月{since.day}日算起，它会运行一次。"
+  not_rehearsed: 还没有历史记录，没法演练。
   say_approve: 要处理的话，请说“批准”。
   say_pin: 大人说出口令就可以批准。
   pin_wrong: 口令不对。
@@ -101,6 +104,8 @@ states:
 
 verbs:
   call: 执行
+  automation.create: 保存这条规则
+  settings.change: 做这项修改
   turn_on: 打开
   turn_off: 关闭
   toggle: 切换
