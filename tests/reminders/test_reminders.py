@@ -187,11 +187,11 @@ async def test_a_schedule_has_its_creators_rights_and_no_more(household, clock):
     await clock.advance(600)
     assert [(call.caller.person, call.data) for call in opened] == [("tom", {"wide": True})]
     assert home.sent("tom") == []
-    await eventually(lambda: '"door.open" is due, and waits for approval.' in home.panel)
+    await eventually(lambda: '"door.open" waits for approval.' in home.panel)
 
     await home.hub.reload(home.yaml.replace("role: adult", "role: child"))
     await clock.advance(600)
-    await eventually(lambda: '"door.open" is due, and waits for approval.' in home.sent("tom"))
+    await eventually(lambda: '"door.open" waits for approval.' in home.sent("tom"))
     assert len(opened) == 1
 
 
@@ -233,7 +233,7 @@ async def test_a_scheduled_prompt_delivers_its_answer(household, clock, model):
     assert await eventually(lambda: home.sent("tom")) == ["Roses are red."]
     model.call("door__open")
     await clock.advance(60)
-    await eventually(lambda: any('"Open up" did not work' in one for one in home.panel))
+    await eventually(lambda: '"Open up" waits for approval.' in home.panel)
     assert not opened
 
 

@@ -70,7 +70,8 @@ async def seek_approval(
         return await turn.fail("needs_approval")
     if asked := await _ask(scope, turn, requests, sequel):
         return asked
-    return await turn.fail("approval_asked")
+    ending = await turn.fail("approval_asked")
+    return replace(ending, approval_ids=tuple(one.id for one in requests))
 
 
 async def screened(scope: Scope, request: Request) -> Request:
@@ -90,7 +91,7 @@ async def about_approvals(scope: Scope, turn: Turn) -> Ending | None:
     """Answer a PIN that nobody asked for, and "approve", which reads out the oldest request."""
     if turn.request.pin is not None:
         return await turn.fail("pin_unasked")
-    if turn.request.model_only or not _is_only(turn, "review"):
+    if turn.request.model_only or not is_only(turn, "review"):
         return None
     caller = turn.request.caller
     for request in scope.find(Approvals) or ():
@@ -131,9 +132,9 @@ def _read(
     caller = turn.request.caller
     if turn.request.pin:
         return partial(_check_pin, scope, requests, sequel, turn)
-    if caller.may_approve and _is_only(turn, "agree"):
+    if caller.may_approve and is_only(turn, "agree"):
         return partial(_approve, scope, requests, sequel, turn, caller)
-    return partial(_refuse, scope, requests, turn) if _is_only(turn, "decline") else None
+    return partial(_refuse, scope, requests, turn) if is_only(turn, "decline") else None
 
 
 async def _check_pin(scope: Scope, requests: list[Approval], sequel: Sequel, turn: Turn) -> Ending:
@@ -174,7 +175,7 @@ def _in_a_room(caller: Caller) -> bool:
     return caller.audience is Audience.ROOM and not (caller.by_model or caller.instigator)
 
 
-def _is_only(turn: Turn, meaning: str) -> bool:
+def is_only(turn: Turn, meaning: str) -> bool:
     """So "yes, please" agrees, and "yes, but the other one" does not."""
     words = plain(turn.request.text[:100])
     phrases = sorted(map(plain, turn.language.words[meaning]), key=len, reverse=True)

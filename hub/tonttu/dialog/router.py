@@ -13,7 +13,7 @@ from tonttu.dialog.conversations import Conversations
 from tonttu.dialog.language import language_for, tag_of
 from tonttu.dialog.personas import persona_for
 from tonttu.dialog.questions import about_approvals, screened, seek_approval
-from tonttu.dialog.turn import Agent, Ending, Turn
+from tonttu.dialog.turn import Afterword, Agent, Ending, Turn
 from tonttu.kernel.errors import NeedsApproval, TonttuError
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.spans import current_span
@@ -161,6 +161,8 @@ class Router:
                 raise
             finally:
                 span.data["answer"] = turn.text
+                if turn.caller.outside_text and request.caller.by_model:
+                    spans.note_outside_text()  # another model reads this answer
                 turn.conversation.outside_text |= span.outside_text
                 self._remember(turn, ending)
             if ending.outcome is Outcome.ERROR:
@@ -190,8 +192,18 @@ class Router:
             if ending := await local.answer(turn):
                 return ending
         if (agent := self._scope.find(Agent)) and agent.ready:
-            return await agent.answer(turn)
+            return await self._with_afterwords(turn, await agent.answer(turn))
         return await turn.fail("no_model", "no_intent_match")
+
+    async def _with_afterwords(self, turn: Turn, ending: Ending) -> Ending:
+        said = turn.text
+        for afterword in self._scope.find_all(Afterword):
+            if ending.outcome is not Outcome.ERROR and not ending.expects_reply:
+                ending = await afterword.add(turn, ending)
+        if turn.text != said and turn.steps and (last := turn.steps[-1]).role == "assistant":
+            # The model must know what a later "yes" answers.
+            turn.steps[-1] = replace(last, content=last.content + turn.text.removeprefix(said))
+        return ending
 
     def _take_attachments(self, turn: Turn) -> None:
         shelf = self._scope.find(Attachments)

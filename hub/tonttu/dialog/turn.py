@@ -10,7 +10,7 @@ from tonttu.dialog.conversation import Conversation
 from tonttu.dialog.language import Language
 from tonttu.kernel.caller import Caller
 from tonttu.kernel.codec import encode
-from tonttu.kernel.errors import ActionError
+from tonttu.kernel.errors import ActionError, NeedsApproval
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.spans import current_span
 from tonttu.ports.attachments import Attachment
@@ -34,6 +34,7 @@ class Ending:
     error_code: str | None = None
     entity_ids: tuple[str, ...] = ()
     expects_reply: bool = False
+    approval_ids: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -133,6 +134,12 @@ class Phrasebook(Protocol):
         """What to do, if the words are its own. It does nothing yet: they may be half-spoken."""
 
 
+class Afterword(Protocol):
+    """It may add to an answer of the model that went well and asked nothing."""
+
+    async def add(self, turn: Turn, ending: Ending) -> Ending: ...
+
+
 def relayed(caller: Caller) -> Caller:
     """The caller of an action that starts a turn. A rule may have put an event's text in it."""
     by_rule = caller.channel == "automation" or caller.instigator is not None
@@ -153,7 +160,7 @@ async def finish(dialog: Dialog, request: Request) -> Done:
     raise ActionError("The turn ended without an answer.")
 
 
-async def unattended(scope: Scope, request: Request, seconds: float) -> str:
+async def unattended(scope: Scope, request: Request, seconds: float | None = None) -> str:
     """The last words of a turn that nobody follows. Raises `ActionError` if it fails."""
     if (dialog := scope.find(Dialog)) is None:
         raise ActionError("The conversation integration is not running.")
@@ -166,7 +173,16 @@ async def unattended(scope: Scope, request: Request, seconds: float) -> str:
                 elif isinstance(part, ToolStarted):
                     said = ""  # thinking aloud
                 elif isinstance(part, Done) and part.outcome is Outcome.ERROR:
-                    raise ActionError(said.strip())
+                    raise _failure(said.strip(), part.approval_ids)
     except TimeoutError:
         raise ActionError(f"The model did not finish within {seconds:g} s.") from None
     return said.strip()
+
+
+def _failure(message: str, approval_ids: tuple[str, ...]) -> ActionError:
+    """A single request can be put to whoever waits for the turn. Several wait on their own."""
+    if len(approval_ids) != 1:
+        return ActionError(message)
+    refusal = NeedsApproval(message)
+    refusal.request_id = approval_ids[0]
+    return refusal

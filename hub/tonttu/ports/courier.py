@@ -34,6 +34,8 @@ class Origin:
         """For an action's handler: with the place of the turn that led to it, if one did."""
         spans = scope.spans.lineage(current_span.get())
         turn = next((span for span in spans if span.kind == "turn"), None)
+        if turn and caller.approver and turn.caller.person != caller.person:
+            turn = None  # that is where it was approved, and not where it was asked for
         return cls(_unapproved(caller), **(turn.data["setting"] if turn else {}))
 
     @classmethod
@@ -61,8 +63,9 @@ class Origin:
 class Courier(Protocol):
     """Brings a message to a person, wherever they are, and once."""
 
-    async def expect(self, task: str, origin: Origin, answer: asyncio.Future[str]) -> None:
-        """Deliver the answer when it comes, unless it is empty. Returns once that is stored.
+    async def expect(self, task: str, origin: Origin, answer: asyncio.Future[str]) -> str:
+        """Deliver the answer when it comes, unless it is empty. Gives an id, once it is stored.
 
-        If the work fails, is cancelled or is cut off by a restart, the person is told so.
+        If the work fails, is cancelled or is cut off by a restart, the person is told so. They can
+        also cancel `answer` themselves, by that id.
         """

@@ -83,6 +83,8 @@ class Done:
     entity_ids: tuple[str, ...] = ()
     """What was acted on, or asked about."""
     expects_reply: bool = False
+    approval_ids: tuple[str, ...] = ()
+    """The requests for approval at which it stopped, because nobody here can answer them."""
 
 
 Part = Text | Reasoning | ToolStarted | ToolFinished | Done

@@ -106,7 +106,9 @@ def offer_actions(scope: Scope, book: Book) -> None:
         return await add(call, Kind.SCHEDULE, {"text": name, **call.data}) | warning
 
     def show(call: Call) -> dict[str, Any]:
-        return {"reminders": [_shown(scope, one) for one in book.seen_by(call.caller)]}
+        reminders = [_shown(scope, one) for one in book.seen_by(call.caller)]
+        tasks = [{"id": one.id, "text": one.text} for one in book.tasks_of(call.caller)]
+        return {"reminders": reminders} | ({"tasks": tasks} if tasks else {})
 
     adding = partial(Action, response=Response.OPTIONAL)
     for action in (
@@ -130,7 +132,7 @@ def offer_actions(scope: Scope, book: Book) -> None:
             "reminder.list",
             show,
             risk=Risk.READ,
-            description="List the speaker's reminders, timers and schedules, with the time left.",
+            description="List the speaker's reminders, timers, schedules and background tasks.",
             response=Response.ONLY,
         ),
         Action(
@@ -138,7 +140,7 @@ def offer_actions(scope: Scope, book: Book) -> None:
             lambda call: book.cancel(call.data["id"], call.caller),
             _CANCEL,
             Risk.WRITE,
-            "Cancel reminders, timers or schedules by their ids.",
+            "Cancel reminders, timers, schedules or background tasks by their ids.",
         ),
     ):
         scope.add_action(action)

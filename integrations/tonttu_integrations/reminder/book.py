@@ -8,7 +8,7 @@ from tonttu.integration import Audience, Caller, InvalidCall, Scope
 from tonttu.kernel.core import Phase
 from tonttu.kernel.errors import StorageError
 
-from .outbox import Outbox
+from .outbox import Letter, Outbox
 from .records import Reminder
 
 MAX_PER_PERSON = 1000
@@ -28,8 +28,11 @@ class Book:
 
     def seen_by(self, caller: Caller) -> list[Reminder]:
         """The soonest first."""
-        own = filter(partial(self._is_for, caller), self._reminders.values())
+        own = (one for one in self._reminders.values() if self._is_for(caller, one.origin.caller))
         return sorted(own, key=lambda one: one.due)
+
+    def tasks_of(self, caller: Caller) -> list[Letter]:
+        return [one for one in self._outbox.tasks if self._is_for(caller, one.origin.caller)]
 
     async def add(self, reminder: Reminder) -> None:
         person = reminder.origin.caller.person
@@ -45,16 +48,19 @@ class Book:
             raise
 
     async def cancel(self, ids: list[str], caller: Caller) -> None:
-        if unknown := set(ids) - {one.id for one in self.seen_by(caller)}:
+        tasks = {one.id for one in self.tasks_of(caller)}
+        if unknown := set(ids) - tasks - {one.id for one in self.seen_by(caller)}:
             raise InvalidCall(f"You have no reminder with the id '{min(unknown)}'.")
-        for one in ids:
-            self._remove(one)
+        for one in set(ids):
+            if one in tasks:
+                self._outbox.call_off(one)
+            else:
+                self._remove(one)
         self._arm()
         await self._store.flush()
 
-    def _is_for(self, caller: Caller, reminder: Reminder) -> bool:
+    def _is_for(self, caller: Caller, creator: Caller) -> bool:
         """What belongs to no known person, as a room's timer, is the household's."""
-        creator = reminder.origin.caller
         if creator.audience is Audience.PRIVATE and caller.audience is not Audience.PRIVATE:
             return False
         if creator.person in self._scope.home.people:

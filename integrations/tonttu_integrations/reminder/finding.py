@@ -1,6 +1,7 @@
 """Finding a person: in a room if they are at home, else on their phone, else on the panel."""
 
 import contextlib
+import textwrap
 
 from tonttu.automation.grace import RETURN_SECONDS
 from tonttu.integration import ActionError, Caller, Role, Scope
@@ -44,16 +45,15 @@ class Finder:
                 return
             await clock.sleep(1)
 
-    async def tell(self, text: str, origin: Origin, since: float) -> bool:
+    async def tell(self, text: str, origin: Origin, since: float, aloud: bool) -> bool:
         """Try one way after another until one works. `since` is when they asked for it."""
-        if len(text) > MAX_MESSAGE:
-            return False
-        for surface in self._surfaces(origin, since):
+        parts = textwrap.wrap(text, MAX_MESSAGE, replace_whitespace=False, break_on_hyphens=False)
+        for surface in self._surfaces(origin, since) if aloud and len(parts) == 1 else ():
             if await self._say(surface, Cue(text, language=origin.language)):
                 return True
         person = self._person(origin)
         for target in person.notify if person else ():
-            if await self._send(target, text):
+            if await self._send(target, parts):
                 return True
         return False
 
@@ -70,15 +70,14 @@ class Finder:
                 return await surface.perform(cue)
         return False
 
-    async def _send(self, target: str, text: str) -> bool:
+    async def _send(self, target: str, parts: list[str]) -> bool:
         if target in self._scope.states and not self._is_there(target):
             return False
+        is_entity = target in self._scope.states
+        action, aim = ("notify.send_message", {"entity_id": target}) if is_entity else (target, {})
         try:
-            if target in self._scope.states:
-                data = {"entity_id": target, "message": text}
-                await self._scope.actions.call("notify.send_message", data, _COURIER)
-            else:
-                await self._scope.actions.call(target, {"message": text}, _COURIER)
+            for part in parts:
+                await self._scope.actions.call(action, {**aim, "message": part}, _COURIER)
         except ActionError as error:
             self._scope.log.warning("A reminder did not reach %s: %s", target, error)
             return False

@@ -14,7 +14,7 @@ from enum import StrEnum
 from typing import Any
 
 from tonttu.automation.grace import GRACE_SECONDS
-from tonttu.integration import ActionError, Scope
+from tonttu.integration import ActionError, Audience, Scope
 from tonttu.kernel.core import Phase
 from tonttu.kernel.errors import NeedsApproval, StorageError
 from tonttu.ports.courier import Origin
@@ -62,6 +62,7 @@ class Outbox:
         self._finder = finder
         self._store = scope.store("outbox")
         self._working: set[str] = set()
+        self._expected: dict[str, tuple[Letter, asyncio.Future[str]]] = {}
         left = [Letter.from_dict(fields) for _, fields in self._store.items()]
         scope.when_running(lambda: self._resume(left))
 
@@ -74,11 +75,23 @@ class Outbox:
         self._store.put(letter.id, letter, synced=True)
         self._send(letter, timely)
 
-    async def expect(self, task: str, origin: Origin, answer: asyncio.Future[str]) -> None:
+    async def expect(self, task: str, origin: Origin, answer: asyncio.Future[str]) -> str:
         letter = Letter(secrets.token_hex(8), Stage.WORKING, origin, task)
         self._store.put(letter.id, letter, synced=True)
+        self._expected[letter.id] = letter, answer
         self._scope.spawn(self._await(letter, answer))
         await self._store.flush()
+        return letter.id
+
+    @property
+    def tasks(self) -> list[Letter]:
+        """The work in the background whose answer is expected."""
+        return [letter for letter, _ in self._expected.values()]
+
+    def call_off(self, task_id: str) -> None:
+        _, answer = self._expected.pop(task_id)
+        answer.cancel()
+        self._store.remove(task_id, synced=True)
 
     def _resume(self, letters: list[Letter]) -> None:
         now = self._scope.clock.now()
@@ -91,9 +104,12 @@ class Outbox:
 
     async def _await(self, letter: Letter, answer: asyncio.Future[str]) -> None:
         await asyncio.wait([answer])
+        if self._expected.pop(letter.id, None) is None:  # it was called off
+            return
         if not answer.cancelled():
             error = answer.exception()
-            letter = self._ready(letter, self._failure(letter, error) if error else answer.result())
+            text = self._failure(letter, error) if error else self._report(letter, answer.result())
+            letter = self._ready(letter, text)
         self._send(letter, timely=False)
 
     async def _carry(self, letter: Letter, timely: bool) -> None:
@@ -135,7 +151,9 @@ class Outbox:
         since = letter.reminder.created if letter.reminder else 0.0
         await self._finder.wait_for_a_way(origin, since)
         await self._advance(letter, replace(letter, stage=Stage.TRIED))
-        if not await self._finder.tell(letter.text, origin, since):
+        # Nobody knows beforehand what a task's answer holds.
+        aloud = letter.reminder is not None or origin.caller.audience is Audience.ROOM
+        if not await self._finder.tell(letter.text, origin, since, aloud):
             await self._finder.pin_up(letter.id, letter.text, origin)
 
     async def _advance(self, letter: Letter, following: Letter) -> Letter:
@@ -168,6 +186,9 @@ class Outbox:
         if self._scope.clock.now() - reminder.due > LATE_SECONDS:
             return words.say("late", message=message, when=words.moment(reminder.due))
         return message
+
+    def _report(self, letter: Letter, answer: str) -> str:
+        return answer and self._words(letter).say("answered", task=letter.text, answer=answer)
 
     def _failure(self, letter: Letter, error: BaseException) -> str:
         if isinstance(error, NeedsApproval) and error.request_id:

@@ -27,7 +27,8 @@ en:
   missed: 'I did not run "{task}". It was due {when}, and it is too late now.'
   cut_off: '"{task}" was interrupted, and may not have finished.'
   failed: '"{task}" did not work. {cause}'
-  awaits_approval: '"{task}" is due, and waits for approval.'
+  awaits_approval: '"{task}" waits for approval.'
+  answered: 'About "{task}": {answer}'
   timer_set: "Timer set for {length}."
   named_timer_set: "{name} timer set for {length}."
   reminder_set: "I will remind you {when}: {text}."
@@ -75,7 +76,8 @@ zh-CN:
   missed: "我没有执行“{task}”。原定时间是{when}，现在已经太晚了。"
   cut_off: "“{task}”被打断了，可能没有完成。"
   failed: "“{task}”没有成功。{cause}"
-  awaits_approval: "“{task}”到时间了，正在等待批准。"
+  awaits_approval: "“{task}”正在等待批准。"
+  answered: "关于“{task}”：{answer}"
   timer_set: "好的，计时{length}。"
   named_timer_set: "好的，{name}计时{length}。"
   reminder_set: "好的，{when}提醒你：{text}。"

@@ -8,6 +8,7 @@ replies:
   done: Done.
   done_once: I did that once, and did not repeat it.
   dismissed: All right.
+  offer: 'Shall I see to this: "{task}"?'
   confirm: "Shall I {what}?"
   deed: "{verb} {what}"
   which: "Which one: {choices}?"

@@ -8,6 +8,7 @@ replies:
   done: 好了。
   done_once: 我做了一次，没有重复。
   dismissed: 好的。
+  offer: "“{task}”，要我来办吗？"
   confirm: "要{what}吗？"
   deed: "{verb}{what}"
   which: "哪一个：{choices}？"

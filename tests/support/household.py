@@ -1,3 +1,5 @@
+"""A family with satellites and phones, for whatever must find its person."""
+
 from types import SimpleNamespace
 
 import pytest

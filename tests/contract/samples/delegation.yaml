@@ -1,0 +1,3 @@
+delegation:
+  specialists:
+    researcher: {description: Looks things up., persona: default}
