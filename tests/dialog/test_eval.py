@@ -1,6 +1,7 @@
 """`tonttu eval`: the three verdicts, and that it keeps away from the real home."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from tonttu.cli import app
 from tonttu.evaluation.dataset import read_cases
 from tonttu.evaluation.trial import run_cases
 from tonttu.kernel.errors import BadSetting
+from tonttu.testing import free_port
 
 ON = {"light.kitchen": {"state": "on"}}
 HALF = {"light.kitchen": {"state": "on", "attributes": {"brightness": 128}}}
@@ -85,6 +87,7 @@ def test_the_last_line_is_the_score(dataset, config):
 async def test_the_configured_model_is_used_and_nothing_else_runs(dataset, config, model):
     with (config / "configuration.yaml").open("a") as file:
         file.write(model.yaml)
+    model.say("OK.")
     model.call("light__turn_on", entity_id="light.kitchen")
     results = [one async for one in run_cases(list(read_cases(dataset))[7:8], config)]
     assert [one.verdict for one in results] == ["right"]
@@ -98,6 +101,15 @@ async def test_the_model_can_be_left_alone_with_a_plain_command(dataset, config,
     (config / "configuration.yaml").write_text(model.yaml)
     results = [one async for one in run_cases(first, config, model_only=True)]
     assert [(one.verdict, one.answer) for one in results] == [("no_action", model.default)]
+
+
+async def test_a_model_that_cannot_answer_gets_no_score(dataset, config):
+    lost = re.escape(f"Cannot read {config}/lost.gguf")
+    down = f"base_url: 'http://127.0.0.1:{free_port()}', model: m"
+    for settings, cause in (("gguf: lost.gguf", lost), (down, "cannot be reached")):
+        (config / "configuration.yaml").write_text(f"llm: {{main: {{{settings}}}}}")
+        with pytest.raises(BadSetting, match=cause):
+            await anext(run_cases(read_cases(dataset), config))
 
 
 def test_a_bad_data_set_is_named(dataset, tmp_path):

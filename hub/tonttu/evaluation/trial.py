@@ -8,15 +8,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from tonttu.config.configuration import Configuration, read_configuration
+from tonttu.config.configuration import Configuration, Configured, read_configuration
 from tonttu.dialog.language import language_for
 from tonttu.dialog.turn import finish
 from tonttu.evaluation.dataset import Case, Fields
 from tonttu.evaluation.furnish import furnish, plain
 from tonttu.hub import Hub
+from tonttu.kernel.caller import Caller
 from tonttu.kernel.errors import BadSetting
-from tonttu.kernel.home import DATA_FOLDER
 from tonttu.kernel.scope import Scope, Tenant
+from tonttu.kernel.supervisor import StatusEntity
+from tonttu.ports.chat import Message, ModelError, Models, Purpose
 from tonttu.ports.dialog import Dialog, Request
 
 MAX_CONFIRMATIONS = 3
@@ -42,10 +44,11 @@ class Result:
 class _Sandbox(Hub):
     def __init__(self, folder: Path, configuration: Configuration) -> None:
         super().__init__(folder)
-        for path in configuration.home.config_dir.absolute().iterdir():
-            if path.name != DATA_FOLDER:  # a setting may name a file, such as a local model
-                (folder / path.name).symlink_to(path)
-        kept = [one for one in configuration.instances if one.integration.domain in _TAKEN_OVER]
+        kept = [
+            _anchored(one, configuration.home.config_dir.absolute())
+            for one in configuration.instances
+            if one.integration.domain in _TAKEN_OVER
+        ]
         home = replace(configuration.home, config_dir=folder, customize={})
         self._given = replace(configuration, home=home, areas=[], instances=kept)
 
@@ -53,19 +56,49 @@ class _Sandbox(Hub):
         return self._given
 
 
+def _anchored(instance: Configured, config_dir: Path) -> Configured:
+    """A model's file stays in the real folder, to which the sandbox has no other way."""
+    if instance.integration.domain != "llm":
+        return instance
+    config, setup = instance.config.anchored(config_dir), instance.integration.module.setup
+    plan = replace(instance.plan, setup=lambda scope: setup(scope, config))
+    return replace(instance, config=config, plan=plan)
+
+
+async def _try_the_model(hub: Hub, scope: Scope) -> None:
+    """One that cannot answer at all would pass for a poor score."""
+    try:
+        await scope.require(Models).complete([Message("user", "Say OK.")], _owner(scope))
+    except ModelError as error:
+        await hub.supervisor.settled()
+        notices = (scope.notices.get(f"llm.{key}") for key in hub.keys("llm"))
+        cause = next(filter(None, notices), error)
+        raise BadSetting(cause.message, cause.cure) from None
+
+
+def _owner(scope: Scope) -> Caller:
+    return scope.home.owner.caller("eval")
+
+
 async def run_cases(
     cases: Iterable[Case], config_dir: Path, model_only: bool = False
 ) -> AsyncIterator[Result]:
     configuration = read_configuration(config_dir)
-    if configuration.problems:  # a model that failed to load would pass for a poor score
+    if configuration.problems:
         raise BadSetting("\n".join(map(str, configuration.problems)))
-    if model_only and not any(one.integration.domain == "llm" for one in configuration.instances):
+    has_model = any(
+        one.integration.domain == "llm" and Purpose.CHAT in one.config.purposes
+        for one in configuration.instances
+    )
+    if model_only and not has_model:
         raise BadSetting("There is no model to score.", "Add one under llm.")
     with tempfile.TemporaryDirectory() as folder:
         async with (
             _Sandbox(Path(folder), configuration) as hub,
             contextlib.aclosing(Scope(hub.kernel, Tenant("evaluation"))) as scope,
         ):
+            if has_model:
+                await _try_the_model(hub, scope)
             for case in cases:
                 wanted = _wanted(scope, case)
                 for sentence in case.sentences:
@@ -83,6 +116,7 @@ def snapshot(scope: Scope) -> Snapshot:
     return {
         (state.entity_id, name): plain(value)
         for state in scope.states
+        if state.domain != StatusEntity.domain
         for name, value in {**state.attributes, "state": state.state}.items()
     }
 
@@ -127,8 +161,7 @@ async def converse(
     scope: Scope, sentence: str, device_id: str | None, model_only: bool = False
 ) -> str:
     """The owner speaks, and says yes to a request for confirmation but to no other question."""
-    owner = scope.home.owner.caller("eval")
-    request = Request(sentence, owner, device_id=device_id, model_only=model_only)
+    request = Request(sentence, _owner(scope), device_id=device_id, model_only=model_only)
     answers = []
     for _ in range(1 + MAX_CONFIRMATIONS):
         done = await finish(scope.require(Dialog), request)

@@ -23,8 +23,7 @@ def engine(home: Home, settings: Settings) -> Engine | None:
     from tonttu.voice.engine import Engine
 
     told = {
-        "gguf": settings.gguf,
-        "config_dir": str(home.config_dir),
+        "gguf": settings.anchored(home.config_dir).gguf,
         "context_size": settings.context_size,
         "embedding": Purpose.EMBEDDING in settings.purposes,
     }

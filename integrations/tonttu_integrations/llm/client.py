@@ -38,8 +38,10 @@ class Client:
         self._clock = clock
         self._tool_calls = settings.tool_calls or (None if socket else "native")
         limits = httpx2.Limits(max_connections=32, keepalive_expiry=KEEP_WARM_SECONDS)
+        # A local connection costs nothing, and a kept one may have been closed by llama.cpp.
+        unkept = httpx2.Limits(max_keepalive_connections=0)
         self._http = (
-            httpx2.AsyncClient(transport=httpx2.AsyncHTTPTransport(uds=socket))
+            httpx2.AsyncClient(transport=httpx2.AsyncHTTPTransport(uds=socket, limits=unkept))
             if socket
             else openai.DefaultAsyncHttpxClient(limits=limits)
         )

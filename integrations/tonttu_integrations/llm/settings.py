@@ -1,9 +1,9 @@
 """What `llm:` takes for each model."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -48,7 +48,7 @@ class Settings:
 
     @property
     def name(self) -> str:
-        return self.model or PurePath(self.gguf).stem
+        return self.model or Path(self.gguf).stem
 
     @property
     def server(self) -> str:
@@ -56,6 +56,12 @@ class Settings:
         if self.gguf:
             return f"The local model {self.name}"
         return f"The model server at {urlsplit(self.base_url).netloc.rpartition('@')[2]}"
+
+    def anchored(self, config_dir: Path) -> "Settings":
+        """The same, with the whole path of its file."""
+        if not self.gguf or self.gguf.startswith(HUB):
+            return self
+        return replace(self, gguf=str(config_dir / Path(self.gguf).expanduser()))
 
 
 @values.described(type="string")

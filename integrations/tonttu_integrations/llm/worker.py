@@ -15,12 +15,12 @@ _ERRORS_ONLY = 1
 _EMBEDDING_TOKENS = 2048
 
 
-def _find(name: str, config_dir: str) -> Path:
+def _find(name: str) -> Path:
     if name.startswith(HUB):
         owner, repository, file = name.removeprefix(HUB).split("/", 2)
         path = download(f"{owner}/{repository}", file)
     else:
-        path = config_dir / Path(name).expanduser()
+        path = Path(name)
     try:
         with path.open("rb") as stream:
             magic = stream.read(4)
@@ -37,7 +37,7 @@ def load(settings: Any) -> object:
     except ModuleNotFoundError:
         cure = "Run 'pip install xllamacpp' in Tonttu's environment, then restart."
         raise BadSetting("A local model needs the extra 'gguf'.", cure) from None
-    path = _find(settings["gguf"], settings["config_dir"])
+    path = _find(settings["gguf"])
     if not settings["socket"]:
         return None
     tell_step(f"Loading {path.name}.")
