@@ -1,5 +1,6 @@
 """The commands that need no model."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -184,3 +185,26 @@ async def test_helpers_scenes_and_scripts(home):
         assert hub.state(entity_id) == state, text
     await hub.say("Press the doorbell")
     assert hub.state("input_button.bell") != "unknown"
+
+
+@pytest.mark.parametrize(
+    ("texts", "named"),
+    [
+        (["把落地灯调到百分之三十"], "把落地灯"),
+        (["打開立燈"], "立灯"),
+        (["立灯开着吗"], "立灯"),
+        (["Turn off the floor lamp", "打开它"], "落地灯"),
+        (["Turn off the floor lamp"], "off Floor Lamp."),
+        (["Is the tall lamp on?"], "tall lamp"),
+        (["Turn off the mood lamp"], "Counter Strip or Floor Lamp"),
+    ],
+)
+async def test_a_reply_uses_the_name_that_was_said(home, texts, named):
+    hub = await home()
+    registry = hub.scope.registry
+    aliases = {"light.floor": ("落地灯", "立灯", "tall lamp"), "light.counter": ()}
+    for entity_id, own in aliases.items():
+        registry.entities.put(replace(registry.entity(entity_id), aliases=(*own, "mood lamp")))
+    await hub.settle()
+    answers = [await hub.say(text) for text in texts]
+    assert named in answers[-1].text

@@ -239,6 +239,13 @@ async def test_an_attached_picture_is_shown_once_and_anothers_is_refused(start_h
     assert ("cG5n" in second, picture.id in second) == (False, True)
 
 
+async def test_a_model_that_refuses_pictures_still_answers(start_hub, model):
+    hub = await start_hub(model.yaml.replace("scripted}", "scripted, images: false}"))
+    picture = await hub.scope.require(Attachments).add(b"png", "cat.png", "", hub.caller())
+    assert (await say(hub, "Look", attachments=(picture.id,))).text == model.default
+    assert "you cannot see it" in model.requests[0]["messages"][-1]["content"]
+
+
 async def test_a_rule_hears_of_a_message_and_cannot_talk_in_circles(start_hub, model):
     rule = """
 automation:

@@ -1,14 +1,11 @@
 """Answers to questions about the home, from its states as they stand."""
 
-from collections.abc import Sequence
-
-from tonttu.dialog.catalogue import Thing
+from tonttu.dialog.naming import names_of
 from tonttu.dialog.turn import Turn
 from tonttu.dialog.understanding import Command
 from tonttu.kernel.scope import Scope
 from tonttu.kernel.states import UNAVAILABLE, UNKNOWN, State
 
-MAX_NAMED = 3
 MAX_READ_OUT = 10
 
 _OPENINGS = ("door", "garage_door", "window", "opening")
@@ -19,27 +16,25 @@ _MEASURES = {
 }
 
 
-def called(turn: Turn, things: Sequence[Thing]) -> str:
-    if len(things) > MAX_NAMED:
-        return turn.language.say("several", count=len(things))
-    return turn.language.listed([thing.name for thing in things])
-
-
 async def answer(scope: Scope, turn: Turn, command: Command) -> None:
     intent, wanted = command.said.intent, command.said.value
-    states = [state for one in command.aim.things if (state := scope.states.get(one.entity_id))]
+    things = command.aim.things
+    named = zip(things, names_of(turn, things), strict=True)
+    names = {thing.entity_id: name for thing, name in named}
+    states = list(filter(None, map(scope.states.get, names)))
     if intent in ("ask_time", "ask_date"):
         now = scope.home.local(scope.clock.now())
         weekday = turn.language.replies["weekdays"].split()[now.weekday()]
         await turn.say(intent.removeprefix("ask_"), now=now, weekday=weekday)
     elif wanted and states:
-        await _judge(turn, states, wanted)
+        await _judge(turn, states, names, wanted)
     else:
         for state in states[:MAX_READ_OUT]:
+            name = names[state.entity_id]
             if intent == "read_list":
-                await _read_list(scope, turn, state)
+                await _read_list(scope, turn, state, name)
             else:
-                await turn.say("is", what=state.name, state=_reading(scope, turn, state, intent))
+                await turn.say("is", what=name, state=_reading(scope, turn, state, intent))
 
 
 def _plain_state(state: State, wanted: str = "") -> str:
@@ -53,20 +48,21 @@ def _plain_state(state: State, wanted: str = "") -> str:
     return value
 
 
-async def _judge(turn: Turn, states: list[State], wanted: str) -> None:
+async def _judge(turn: Turn, states: list[State], names: dict[str, str], wanted: str) -> None:
     language = turn.language
     fitting = [state for state in states if _plain_state(state, wanted) == wanted]
-    unclear = [state.name for state in states if state.state in (UNKNOWN, UNAVAILABLE)]
+    unclear = [names[one.entity_id] for one in states if one.state in (UNKNOWN, UNAVAILABLE)]
     word = language.states.get(wanted, wanted)
     if len(unclear) < len(states) == 1:
         actual = _plain_state(states[0], wanted)
         reply = "yes_is" if fitting else "no_is"
-        await turn.say(reply, what=states[0].name, state=language.states.get(actual, actual))
+        name = names[states[0].entity_id]
+        await turn.say(reply, what=name, state=language.states.get(actual, actual))
     elif len(fitting) == len(states):
         await turn.say("all_are", count=len(states), state=word)
     elif fitting:
-        names = _some(turn, [state.name for state in fitting])
-        await turn.say("some_are", count=len(fitting), total=len(states), what=names)
+        some = _some(turn, [names[state.entity_id] for state in fitting])
+        await turn.say("some_are", count=len(fitting), total=len(states), what=some)
     elif len(unclear) < len(states):
         await turn.say("none_are", state=word)
     if unclear:
@@ -87,15 +83,15 @@ def _reading(scope: Scope, turn: Turn, state: State, intent: str) -> str:
     return f"{round(number, 2):.12g}{'' if unit[:1] in '%°' else ' '}{unit}"
 
 
-async def _read_list(scope: Scope, turn: Turn, state: State) -> None:
+async def _read_list(scope: Scope, turn: Turn, state: State, name: str) -> None:
     data = {"entity_id": state.entity_id, "status": "needs_action"}
     result = await scope.actions.call("todo.get_items", data, turn.request.caller, True)
     if state.entity_id not in result:
-        await turn.say("unavailable", what=state.name)
+        await turn.say("unavailable", what=name)
     elif items := [item["summary"] for item in result[state.entity_id]["items"]]:
-        await turn.say("items", what=state.name, items=_some(turn, items))
+        await turn.say("items", what=name, items=_some(turn, items))
     else:
-        await turn.say("no_items", what=state.name)
+        await turn.say("no_items", what=name)
 
 
 def _some(turn: Turn, items: list[str]) -> str:

@@ -22,6 +22,7 @@ MAX_NAME = 100
 
 _UNSPOKEN = ("automation", "device_tracker", "event", "image", "tag", "update", "zone")
 _READINGS = ("sensor", "binary_sensor")
+_FELT = ("temperature", "humidity", "door", "garage_door", "window", "motion", "occupancy")
 
 Key = tuple[str, ...]
 
@@ -58,6 +59,11 @@ class Thing:
         """As the languages' `kinds` name them."""
         return self.domain, f"{self.domain}.{self.device_class}"
 
+    @property
+    def obscurity(self) -> int:
+        """What can be switched is wanted more often than a reading, and a technical one least."""
+        return 0 if self.domain not in _READINGS else 1 if self.device_class in _FELT else 2
+
     def is_in(self, area_id: str | None) -> bool:
         return self.area is not None and self.area.id == area_id
 
@@ -92,15 +98,24 @@ class Catalogue:
             await asyncio.to_thread(lambda: self._by_term)
 
     def search(self, text: str, area_id: str | None) -> list[Thing]:
-        """The best first. A rare word counts for more, and this room settles a tie."""
+        """The best first. A rare word counts for more, and a room that is meant settles a tie."""
         scores: dict[Thing, float] = defaultdict(float)
-        for term in dict.fromkeys(_terms(text)):
+        terms = dict.fromkeys(_terms(text))
+        for term in terms:
             holders = self._by_term.get(term, ())
             for thing in holders:
                 scores[thing] += math.log(1 + len(self._things) / len(holders))
-        return sorted(
-            scores, key=lambda one: (-scores[one], not one.is_in(area_id), one.domain in _READINGS)
-        )
+        # "The kitchen" is in the name of the Summer Kitchen too, but is not all of that name.
+        named = {
+            place
+            for place in self.places
+            if any({*_terms(name)} <= terms.keys() for name in (place.name, *place.aliases))
+        }
+
+        def rank(one: Thing) -> tuple[float, bool, bool, int]:
+            return -scores[one], one.area not in named, not one.is_in(area_id), one.obscurity
+
+        return sorted(scores, key=rank)
 
     @cached_property
     def _by_term(self) -> dict[str, list[Thing]]:

@@ -41,7 +41,8 @@ def describe(scope: Scope, things: Iterable[Thing]) -> Iterator[str]:
         if state := scope.states.get(thing.entity_id):
             if _is_free_text(thing, state):
                 scope.spans.note_outside_text()
-            details = {"area": thing.area and thing.area.name}
+            aliases = ", ".join(thing.aliases) or None
+            details = {"also_called": aliases, "area": thing.area and thing.area.name}
             details |= {key: state.attributes.get(key) for key in _DETAILS}
             more = "".join(f" {k}={_quoted(v)}" for k, v in details.items() if v is not None)
             line = f"{thing.entity_id} {_quoted(thing.name)} is {_quoted(state.state)}{more}"

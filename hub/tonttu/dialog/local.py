@@ -1,7 +1,7 @@
 """All that is answered with no model, in one language: sentence triggers, then the commands."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from weakref import WeakKeyDictionary
@@ -11,6 +11,7 @@ from tonttu.dialog.catalogue import Catalogue, Thing
 from tonttu.dialog.grammar import Grammar
 from tonttu.dialog.language import language_for
 from tonttu.dialog.lexicon import Lexicon
+from tonttu.dialog.naming import in_language, names_of
 from tonttu.dialog.obey import obey
 from tonttu.dialog.triggers import slots_of
 from tonttu.dialog.turn import Ending, Phrasebook, Proceed, Turn
@@ -96,7 +97,7 @@ class Local:
         if len(things) > MAX_CHOICES:
             await turn.say("which_of_many", count=len(things))
         else:
-            names = [self._told_apart(thing, things) for thing in things]
+            names = list(_told_apart(turn, things))
             await turn.say("which", choices=turn.language.listed(names, "or"))
         return Ending(expects_reply=True)
 
@@ -112,10 +113,15 @@ class Local:
             return None
         return partial(self._carry_out, turn, lexicon, [replace(command, aim=aim)])
 
-    def _told_apart(self, thing: Thing, among: tuple[Thing, ...]) -> str:
-        if thing.area and sum(one.name == thing.name for one in among) > 1:
-            return self._language.say("placed", name=thing.name, area=thing.area.name)
-        return thing.name
+
+def _told_apart(turn: Turn, things: tuple[Thing, ...]) -> Iterator[str]:
+    names = names_of(turn, things)
+    for thing, name in zip(things, names, strict=True):
+        if thing.area and names.count(name) > 1:
+            area = in_language(turn, (thing.area.name, *thing.area.aliases))
+            yield turn.language.say("placed", name=name, area=area)
+        else:
+            yield name
 
 
 def _subjects(turn: Turn) -> tuple[Thing, ...]:

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tonttu.dialog.answers import answer, called
+from tonttu.dialog.answers import answer
 from tonttu.dialog.catalogue import Thing
 from tonttu.dialog.intents import Data, Step
+from tonttu.dialog.naming import called
 from tonttu.dialog.questions import dismiss, seek_approval
 from tonttu.dialog.turn import Ending, Turn
 from tonttu.dialog.understanding import Command, data_for

@@ -1,5 +1,6 @@
 """The tool loop: ask the model, run what it calls, and ask again until it has answered."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ from tonttu.dialog.questions import done, seek_approval
 from tonttu.dialog.turn import Ending, Turn
 from tonttu.integration import Scope, TonttuError
 from tonttu.kernel.errors import NeedsApproval
-from tonttu.ports.chat import Message, ModelError, Models, Purpose, ToolCall
+from tonttu.ports.chat import ImagesRefused, Message, ModelError, Models, Purpose, ToolCall
 from tonttu.ports.dialog import Reasoning, Text
 
 from .additions import gather_additions
@@ -70,14 +71,18 @@ class ToolLoop:
         return await self._secretary.tidy(turn)
 
     async def _ask(self, turn: Turn, messages: list[Message], toolbox: Toolbox) -> Message:
-        return await self._models.complete(
+        ask = partial(
+            self._models.complete,
             messages,
             turn.caller,
-            purpose=Purpose.VISION if any(one.images for one in messages) else Purpose.CHAT,
             model=turn.persona.model,
             tools=toolbox.offered,
             emit=partial(_emit, turn, turn.text),
         )
+        if any(one.images for one in messages):
+            with suppress(ImagesRefused):  # then a chat model is told that it cannot see them
+                return await ask(purpose=Purpose.VISION)
+        return await ask(purpose=Purpose.CHAT)
 
     async def _go_on(self, calls: list[ToolCall], turn: Turn, results: list[Any]) -> Ending:
         """The calls were approved and have run. The model is asked again if they gave a result."""

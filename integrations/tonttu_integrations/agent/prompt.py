@@ -78,6 +78,7 @@ async def _house(scope: Scope, turn: Turn, toolbox: Toolbox, budget: int) -> lis
     recent = [one for one in map(catalogue.get, turn.conversation.subjects[:5]) if one]
     wanted = list(dict.fromkeys((*found[:3], *recent, *found)))
     here = [thing for thing in catalogue if thing.is_in(turn.area_id)]
+    here.sort(key=lambda thing: thing.obscurity)
     tools = toolbox.offer(text, wanted[:5], min(TOKENS_PER_OFFER, budget * 2 // 3))
     if not toolbox.sees_home:
         return []

@@ -117,4 +117,6 @@ class Failover:
 
 def _joined(failures: Sequence[ModelError]) -> ModelError:
     causes = list(dict.fromkeys(map(str, failures)))
-    return failures[0] if len(causes) == 1 else ModelError(" ".join(causes))
+    refused = any(isinstance(one, ImagesRefused) for one in failures)
+    kind = ImagesRefused if refused else ModelError
+    return failures[0] if len(causes) == 1 else kind(" ".join(causes))
