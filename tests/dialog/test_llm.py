@@ -55,6 +55,18 @@ async def test_a_signature_goes_back_with_its_call(start_hub, model):
     assert model.requests[1]["messages"][1]["tool_calls"][0]["extra_content"] == extra
 
 
+async def test_what_must_come_back_is_stored_with_the_conversation(home, model):
+    hub = await home(model.yaml)
+    extra = {"google": {"thought_signature": "abc"}}
+    call = piece("search_home", '{"query": "cat"}', id="1", extra_content=extra)
+    model.stream(chunk(reasoning_content="Hm."), call, chunk("stop"))
+    await hub.say("Tell me about the cat", conversation_id="c")
+    await hub.restart()
+    await hub.say("And the dog?", conversation_id="c")
+    (sent,) = (one for one in model.requests[-1]["messages"] if "tool_calls" in one)
+    assert (sent["reasoning_content"], sent["tool_calls"][0]["extra_content"]) == ("Hm.", extra)
+
+
 @pytest.mark.parametrize("size", [1, 4, 100])
 async def test_thinking_is_never_part_of_the_answer(start_hub, model, size):
     hub = await start_hub(model.yaml)

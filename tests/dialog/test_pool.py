@@ -163,6 +163,15 @@ async def test_vectors_come_from_one_model_alone(start_hub, model):
     assert (row["person"], row["purpose"], row["requests"]) == ("mia", "embedding", 2)
 
 
+async def test_the_first_embedder_stays_the_first_when_it_starts_anew(start_hub, model):
+    embedding = "purposes: embedding"
+    hub = await start_hub(llm(model, a=embedding, b=embedding))
+    await hub.reload(llm(model, a=f"{embedding}, retries: 2", b=embedding))
+    assert [one.name for one in hub.scope.find_all(Embedder)] == ["a", "b"]
+    await hub.reload(llm(model, b=embedding))
+    assert [one.name for one in hub.scope.find_all(Embedder)] == ["b"]
+
+
 async def test_use_is_counted_by_person_purpose_and_local_day(start_hub, model, clock):
     price = "price: {input: 2, output: 10, cached_input: 1}"
     yaml = f"homeassistant: {{time_zone: Asia/Shanghai}}\n{PEOPLE}{llm(model, a=price)}"
@@ -217,6 +226,19 @@ async def test_a_spent_budget_stops_those_it_covers_until_midnight(home, model, 
     await clock.advance(12 * 3600)
     await ask(hub, by=MIA)
     assert len(model.requests) == 4
+
+
+async def test_a_runaway_background_job_is_stopped_and_chat_goes_on(start_hub, model):
+    hub = await start_hub(
+        f"{model.yaml}models: {{daily_budgets: [{{purpose: fast, tokens: 500}}]}}"
+    )
+    for _ in range(3):
+        use(model, 150, 50)
+        await ask(hub, purpose=Purpose.FAST)
+    with pytest.raises(ModelError, match="budget for fast is spent"):
+        await ask(hub, purpose=Purpose.FAST)
+    assert len(model.requests) == 3
+    assert (await ask(hub)).content == model.default
 
 
 async def test_when_the_money_is_gone_a_free_model_answers(start_hub, model):

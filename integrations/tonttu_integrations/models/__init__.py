@@ -1,14 +1,14 @@
 """The model pool. It is always loaded, so that whoever asks it learns how to add a model."""
 
 from tonttu.config.validation import each
-from tonttu.integration import Fields, Scope, Undo
-from tonttu.ports.chat import Embedder, Model, Models, Purpose
+from tonttu.integration import Fields, Scope
+from tonttu.ports.chat import Models
 
 from .budgets import BUDGET, Budget, Budgets
 from .check import check_action
 from .failover import Failover
 from .ledger import Ledger, usage_action
-from .pool import Pool, PooledEmbedder
+from .pool import Pool, offer_embedders
 
 __all__ = ["SCHEMA", "setup"]
 
@@ -20,12 +20,7 @@ async def setup(scope: Scope, config: dict[str, list[Budget]]) -> None:
     budgets = Budgets(scope, ledger, config.get("daily_budgets", []))
     failover = Failover(scope, ledger, budgets)
 
-    def offer_embedder(model: Model) -> Undo | None:
-        if Purpose.EMBEDDING not in model.info.purposes:
-            return None
-        return scope.provide(Embedder, PooledEmbedder(scope, failover, model.info.name))
-
     scope.provide(Models, Pool(scope, failover))
-    scope.follow(Model, offer_embedder)
+    offer_embedders(scope, failover)
     scope.add_action(usage_action(scope, ledger))
     scope.add_action(check_action(scope, ledger))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tonttu.integration import Caller, Scope
+from tonttu.integration import Caller, Scope, Undo
 from tonttu.kernel.spans import current_span
-from tonttu.ports.chat import Emit, ImagesRefused, Message, Meter, Model, Purpose, Tool
+from tonttu.ports.chat import Embedder, Emit, ImagesRefused, Message, Meter, Model, Purpose, Tool
 from tonttu.ports.control import Control
 from tonttu.ports.dialog import Reasoning, Text
 
@@ -99,6 +99,24 @@ class PooledEmbedder:
             ask = partial(_embed, texts[start : start + BATCH])
             vectors += await self.failover.run(models, caller, Purpose.EMBEDDING, ask)
         return vectors
+
+
+def offer_embedders(scope: Scope, failover: Failover) -> None:
+    """In the configuration's order, so that one which starts anew is the first again."""
+    offers: dict[Model, Undo] = {}
+
+    def offer(model: Model) -> Undo | None:
+        if Purpose.EMBEDDING not in model.info.purposes:
+            return None
+        for one in _in_order(scope):
+            if one in offers:
+                offers[one]()
+            elif one is not model:
+                continue
+            offers[one] = scope.provide(Embedder, PooledEmbedder(scope, failover, one.info.name))
+        return lambda: offers.pop(model)()
+
+    scope.follow(Model, offer)
 
 
 def _in_order(scope: Scope) -> list[Model]:
