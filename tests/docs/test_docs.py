@@ -40,6 +40,7 @@ async def test_the_example_home_loads(start_hub):
         "glue.md",
         "automations.md",
         "mcp.md",
+        "permissions.md",
         "reminders.md",
         "sandbox.md",
         "skills.md",

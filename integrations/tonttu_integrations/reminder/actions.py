@@ -134,6 +134,7 @@ def offer_actions(scope: Scope, book: Book) -> None:
             risk=Risk.READ,
             description="List the speaker's reminders, timers, schedules and background tasks.",
             response=Response.ONLY,
+            outside_text=True,  # anyone in a room can leave one for the household
         ),
         Action(
             "reminder.cancel",
