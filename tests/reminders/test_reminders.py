@@ -255,6 +255,19 @@ input_boolean: {{lamp: , secret: }}
     assert home.hub.state("input_boolean.lamp") == "on"
 
 
+async def test_what_is_left_to_the_model_comes_with_the_tool_for_it(household, model):
+    home = await household(model.yaml)
+    for said, wanted in {
+        "Remind me before the shops close": ["reminder__create"],
+        "商店关门之前提醒我": ["reminder__cancel", "reminder__create", "reminder__list"],
+        "每天早上给我讲个笑话": ["reminder__schedule"],
+        "我醒了，提个问题": [],
+    }.items():
+        await home.call("agent.prompt", prompt=said)
+        offered = [one["function"]["name"] for one in model.requests[-1]["tools"]]
+        assert [one for one in offered if one.startswith("reminder")] == wanted
+
+
 async def test_bad_requests_name_their_fault(household, monkeypatch):
     home = await household()
     for data, fault in (

@@ -140,6 +140,8 @@ class Action:
     """It gives an adult's own word, so no model can use it, and no approval stands in."""
     defers: bool = False
     """Its fields `action` and `data` are a call for later, which a model must be able to make."""
+    keywords: tuple[str, ...] = ()
+    """Words or phrases, in any language, for which a model is offered it."""
 
 
 def entity_action(

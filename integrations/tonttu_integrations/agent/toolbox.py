@@ -36,6 +36,10 @@ class Reach:
         return (self.changes or other.changes) and not self.things.isdisjoint(other.things)
 
 
+def _spaced(words: list[str]) -> str:
+    return f" {' '.join(words)} "
+
+
 class Toolbox:
     def __init__(self, scope: Scope, turn: Turn) -> None:
         self._scope = scope
@@ -60,7 +64,8 @@ class Toolbox:
         self, text: str, things: Iterable[Thing], budget: int = TOKENS_PER_OFFER
     ) -> list[Tool]:
         """Add the tools that best suit these words and things, and return them."""
-        words = set(stems(text))
+        said = stems(text)
+        words, sentence = set(said), _spaced(said)
         domains = list(dict.fromkeys(thing.domain for thing in things))
         present = self._turn.catalogue.domains
 
@@ -74,7 +79,8 @@ class Toolbox:
             told = len({word for word in stems(action.description) if len(word) > 3} & words)
             if action.targets in domains:
                 return 2 / (1 + domains.index(action.targets)) + named + bool(name & _EVERYDAY)
-            return named * (named > 0.4) + told / 2 * (told > 1)
+            cued = any(_spaced(stems(one)) in sentence for one in action.keywords)
+            return named * (named > 0.4) + told / 2 * (told > 1) + 3 * cued
 
         known = {tool.name for tool in self.offered}
         scores = {name: fitness(one) for name, one in self._actions.items() if name not in known}

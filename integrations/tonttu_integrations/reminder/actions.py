@@ -81,6 +81,9 @@ _ERRAND: dict[Any, Any] = {
 _SCHEDULE = vol.All(Fields({**_ERRAND, "text": _words(MAX_TEXT), **_TIMES}), _TIMED, _one_errand)
 _CANCEL = Fields({vol.Required("id"): values.list_of(values.string_up_to(100))})
 
+_LATER = ("later", "daily", "every day", "every morning", "every evening", "every night")
+_SET = ("reminder", "timer", "cancel", "提醒", "计时", "取消")
+
 
 def offer_actions(scope: Scope, book: Book) -> None:
     async def add(call: Call, kind: Kind, data: dict[str, Any]) -> dict[str, str]:
@@ -118,8 +121,16 @@ def offer_actions(scope: Scope, book: Book) -> None:
             _CREATE,
             Risk.WRITE,
             "Remind the speaker of something later: at a time, after a while, or repeatedly.",
+            keywords=("remind", "wake me", "forget", "提醒", "叫我", "闹钟", "别忘"),
         ),
-        adding("reminder.start_timer", start_timer, _TIMER, Risk.WRITE, "Set a countdown timer."),
+        adding(
+            "reminder.start_timer",
+            start_timer,
+            _TIMER,
+            Risk.WRITE,
+            "Set a countdown timer.",
+            keywords=("timer", "countdown", "计时"),
+        ),
         adding(
             "reminder.schedule",
             schedule,
@@ -127,6 +138,7 @@ def offer_actions(scope: Scope, book: Book) -> None:
             Risk.WRITE,  # what it runs is checked for itself, each time
             "Do something later or repeatedly: run an action, or have the agent answer a prompt.",
             defers=True,
+            keywords=(*_LATER, "定时", "每天", "每周", "每隔", "分钟后", "小时后"),
         ),
         Action(
             "reminder.list",
@@ -135,6 +147,7 @@ def offer_actions(scope: Scope, book: Book) -> None:
             description="List the speaker's reminders, timers, schedules and background tasks.",
             response=Response.ONLY,
             outside_text=True,  # anyone in a room can leave one for the household
+            keywords=_SET,
         ),
         Action(
             "reminder.cancel",
@@ -142,6 +155,7 @@ def offer_actions(scope: Scope, book: Book) -> None:
             _CANCEL,
             Risk.WRITE,
             "Cancel reminders, timers, schedules or background tasks by their ids.",
+            keywords=_SET,
         ),
     ):
         scope.add_action(action)
