@@ -37,6 +37,7 @@ async def test_the_example_home_loads(start_hub):
     "page",
     [
         "helpers.md",
+        "delegation.md",
         "glue.md",
         "automations.md",
         "mcp.md",
@@ -50,7 +51,7 @@ async def test_the_example_home_loads(start_hub):
     ],
 )
 def test_each_example_is_a_valid_configuration(page, tmp_path):
-    secrets = "ntfy_token: tk_1234\nmia_owntracks: correct-horse-battery"
+    secrets = "ntfy_token: tk_1234\nmia_owntracks: correct-horse-battery\nopenclaw_token: sesame"
     (tmp_path / "secrets.yaml").write_text(secrets)
     examples = blocks(page, "yaml")
     assert examples

@@ -45,6 +45,7 @@ _FIELDS: dict[Any, Any] = {
     vol.Required("task"): vol.All(values.string_up_to(MAX_TASK), values.not_blank),
     "background": values.boolean,
 }
+_KEYWORDS = ("delegate", "research", "background", "委托", "调研", "研究", "后台")
 _HOW = "It sees only the task. With background, the speaker gets its answer later."
 
 
@@ -94,6 +95,7 @@ class Delegate:
             description=f"{description.strip()} {_HOW}",
             response=Response.OPTIONAL,
             deadline=None,
+            keywords=_KEYWORDS,
             **more,
         )
 

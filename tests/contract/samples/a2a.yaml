@@ -1,0 +1,2 @@
+a2a:
+  travel: {url: "http://127.0.0.1:$PORT"}
