@@ -1,6 +1,7 @@
 """Rules, history and settings, by asking the model."""
 
 import json
+import re
 
 import pytest
 
@@ -85,6 +86,20 @@ async def test_everyday_words_bring_the_tool_and_are_not_obeyed_as_a_command(hub
     assert hub.state("switch.porch_light") == "off"
     await hub.say(WISH, "ben")
     assert "automation__create" not in json.dumps(model.requests.pop())
+
+
+async def test_the_example_that_the_model_is_given_runs_after_dark(family, model):
+    hub = await family("tonttu: {language: zh-CN, latitude: 51.5, longitude: 0}\n" + model.yaml)
+    for entity_id in ("binary_sensor.door", "light.x"):
+        await hub.set(entity_id, "off")
+    for hours in (2, 7):
+        await open_the_door(hub, hours * HOUR)
+    await hub.say("天黑以后开门的时候开灯")
+    [example] = re.findall(r"\{alias.*", model.requests[0]["messages"][-1]["content"])
+    model.call("automation__create", yaml=example.replace("sensor.x", "sensor.door"))
+    assert "从3月1日算起，它会运行一次。" in await hub.say("就这样做")
+    await hub.say("好的")
+    assert hub.state("automation.hall") == "on"
 
 
 async def test_a_no_saves_nothing_and_a_child_cannot_draft(hub, model):

@@ -157,6 +157,16 @@ async def test_the_log_has_failures_is_paged_and_forgets_in_time(family, clock):
     assert await audit(hub) == []
 
 
+async def test_the_owners_wish_runs_at_once_in_an_ordinary_home(family, model):
+    hub = await family(f"{model.yaml}demo:")
+    model.call("lock__unlock", **FRONT)
+    await hub.say("The plumber is here")
+    assert hub.door.openings == [None]
+    assert [(one["event"], one["caller"]["by_model"]) for one in await audit(hub)] == [
+        ("allowed", True)
+    ]
+
+
 async def test_a_failed_reading_of_outside_text_is_distrusted_too(family, model):
     hub = await family(model.yaml)
 
