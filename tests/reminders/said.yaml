@@ -51,6 +51,11 @@ reminders:  # when, text
   set a reminder to stretch in 5 minutes: [03-01T13:05, stretch]
   remind me in ten minutes: [03-01T13:10, It is time]
   "remind me in a minute to say {{ 1 + 1 }} {x}": [03-01T13:01, "say {{ 1 + 1 }} {x}"]
+  set an alarm for 6:30 tomorrow morning: [03-02T06:30, It is time]
+  wake me up at 7 am: [03-02T07:00, It is time]
+  wake me in twenty minutes: [03-01T13:20, It is time]
+  Don't let me forget to feed the dog at 6 pm: [03-01T18:00, feed the dog]
+  帮我设个明天早上六点半的闹钟: [03-02T06:30, 时间到了]
   十分钟后提醒我关火: [03-01T13:10, 关火]
   提醒我半个小时以后收衣服: [03-01T13:30, 收衣服]
   过五分钟叫我: [03-01T13:05, 时间到了]
@@ -96,6 +101,11 @@ left alone:
   - set a timer for 0 minutes
   - set a timer for 99999999999999999999999 weeks
   - set a timer for ten minutes and turn off the light
+  - add 5 minutes to the timer
+  - add five minutes on my pasta timer
+  - set the alarm for 10 pm
+  - wake me when the post comes
+  - 加五分钟到计时器
   - 不要七点提醒我起床
   - 叫我小明
   - 到家的时候提醒我浇花

@@ -15,7 +15,7 @@ _AFTER = "谢谢你?|好吗|好不好|可以吗|行吗|[吧啊呀哦呢吗]"
 
 _SET = "(?:设置|设定|设|定|订|开始|启动|开|创建|新建|添加|加|来)(?:一下|一?个)?"
 _TIMER = "(?:计时器|定时器|倒计时|计时|定时)"
-_NAME = r"(?P<name>[^\d,]{1,8}?)"
+_NAME = r"(?![钟到给在至])(?P<name>[^\d,]{1,8}?)"  # 加五分钟到计时器 names none
 _TIMERS = (
     rf"(?:{_SET})?{_TIMER},?(?P<length>{LENGTH})",
     rf"(?:{_SET})?(?P<length>{LENGTH})的?(?:{_TIMER}|闹钟)(?:,?(?:名字)?叫做?{_NAME})?",
@@ -25,6 +25,7 @@ _TIMERS = (
 )
 
 _REMIND = f"(?:提醒|叫|喊)(?:一下)?我们?(?:一下|一次|一声)?|{_SET}提醒"
+_ALARM = f"{_SET}(?P<when>.+?)的?闹钟"
 _UNSURE = "如果|要是|的时候|的话|[之以]前$|提前|提醒我|^什么|^的"
 
 _ALL = "(?:(?P<all>所有|全部)|我|这个|那个)?的?(?P<also>所有的?|全部的?)?"
@@ -50,6 +51,9 @@ def wish(said: Said) -> Wish | None:
             parts = found.groupdict()
             name = said.typed[slice(*found.span("name"))] if parts.get("name") else ""
             return StartTimer(seconds(parts["length"]) if "length" in parts else None, name)
+    if alarm := re.fullmatch(_ALARM, said.plain):
+        when = time(said.part(*alarm.span("when")))
+        return Remind(when, "") if when else None
     for pattern in _CANCEL:
         if found := re.fullmatch(pattern, said.plain):
             every = any(map(found.groupdict().get, ("all", "also", "each")))

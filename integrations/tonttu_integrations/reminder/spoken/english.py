@@ -16,7 +16,9 @@ _AFTER = r"\b(?:please|thanks|thank you|tonttu)"
 _SET = r"(?:(?:set up|set|start|create|make|add|put on|give me)(?: me)? )"
 _A = r"(?:(?:a new|an?|another|the|my) )?"
 _TIMER = r"(?:timer|countdown(?: timer)?)"
-_NAME = r"(?P<name>[^\W\d]+(?: [^\W\d]+){0,2}?)"
+# "Add five minutes to the timer" names no timer "to the".
+_WORD = r"(?!(?:to|onto|on|off|from|in|for|the|my|more|less|extra)\b)[^\W\d]+"
+_NAME = rf"(?P<name>{_WORD}(?: {_WORD}){{0,2}}?)"
 _CALLED = rf"(?:called|named|for the|for my|for) {_NAME}"
 _TIMERS = (
     rf"{_SET}?{_A}{_TIMER}(?: for| of| to|,)? (?P<length>{LENGTH})(?: {_CALLED})?",
@@ -28,7 +30,12 @@ _TIMERS = (
     rf"{_SET}{_A}{_TIMER}",
 )
 
-_REMIND = rf"\b(?:remind (?:me|us)|{_SET}{_A}reminder(?P<for> for)?)\b[ ,:]*"
+_REMIND = (
+    r"\b(?:remind (?:me|us)|(?:don't|do not) let (?:me|us) forget"
+    rf"|{_SET}{_A}reminder(?P<for> for)?)\b[ ,:]*"
+)
+# Not "the alarm", which guards the house.
+_ALARM = rf"(?:wake (?:me|us)(?: up)?|{_SET}an alarm(?: for)?) (?P<when>.+)"
 _CONNECTOR = r"(?:to|that|about|of|saying)\b ?|(?=not to )|$"
 _UNSURE = (
     r"^(?:again|how|what|why|who|where)\b"
@@ -61,6 +68,9 @@ def wish(said: Said) -> Wish | None:
     said = said.bare(_BEFORE, _AFTER)
     if marker := re.search(_REMIND, said.plain):
         return _reminder(said, marker)
+    if alarm := re.fullmatch(_ALARM, said.plain):
+        when = time(said.part(alarm.start("when")))
+        return Remind(when, "") if when else None
     if not re.search(r"time|count ?down|reminder|^how", said.plain):
         return None
     for pattern in _TIMERS:
