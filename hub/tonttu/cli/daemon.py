@@ -1,6 +1,7 @@
 """The hub as a process: logging, signals and restarts."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -38,6 +39,9 @@ async def _run(config_dir: Path) -> bool:
         loop.add_signal_handler(number, hub.request_stop)
     async with hub:
         await _welcome(hub)
+        # A full collection holds up the loop, and would spend most of its time on what start-up
+        # has made for good. The little garbage among that stays.
+        gc.freeze()
         async with asyncio.TaskGroup() as reloads:
             loop.add_signal_handler(signal.SIGHUP, lambda: reloads.create_task(_reload(hub)))
             await hub.stop_requested.wait()
