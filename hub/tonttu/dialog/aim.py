@@ -46,7 +46,11 @@ class Aiming:
 
     def at(self, words: Key) -> Aim | None:
         key = self.lexicon.key(words)
-        if (words and not key) or self.lexicon.trails_off(words):
+        if (
+            (words and not key)
+            or self.lexicon.trails_off(words)
+            or self.lexicon.hides_a_verb(words)
+        ):
             return None
         if key in self.lexicon.marks["it"]:
             return self._it()

@@ -31,6 +31,8 @@ class Lexicon:
     def __init__(self, catalogue: Catalogue, language: Language) -> None:
         self._idle = sorted(map(plain, language.words["idle"]), key=len, reverse=True)
         self._idle_words = {word for phrase in self._idle for word in phrase}
+        self._particles = language.words["particles"]
+        self._prepositions = set(language.words["prepositions"])
         self.marks = {
             name: sorted(self._keys(language.words[name]), key=len, reverse=True)
             for name in (*_MARKERS, "general", "collective", "carriers", "each")
@@ -110,6 +112,15 @@ class Lexicon:
     def trails_off(self, words: Sequence[str]) -> bool:
         """As "the light at seven" does, which is a time and not light 7."""
         return len(words) > 1 and is_number(words[-1]) and (words[-2],) in self._idle
+
+    def hides_a_verb(self, words: Sequence[str]) -> bool:
+        """In "the lamp on and the fan", or "the hall and on in the den", "on" is no idle word."""
+        joints = {word for joint in (*self.marks["and"], *self.marks["except"]) for word in joint}
+        edges, padded = {"", *joints}, ("", *words, "")
+        return not joints.isdisjoint(words) and any(
+            word in self._particles and (before in edges or after in edges | self._prepositions)
+            for before, word, after in zip(padded, words, padded[2:], strict=False)
+        )
 
     def respaced(self, words: Sequence[Word]) -> list[Word]:
         """With "night stand" or "livingroom" spaced as the home spells them."""

@@ -725,3 +725,27 @@
   - Start a cleaning
   - I bought eggs
   - Remember to add rice to the shopping list
+- does: light.kitchen brightness=102 on; light.floor off
+  said:
+  - Turn the kitchen light on and the floor lamp off
+  - Turn on the kitchen light and the floor lamp off
+  - Turn off the floor lamp and the kitchen light on
+- does: passed on
+  said:
+  - Lights off in the living room and on in the kitchen
+  - Turn off the floor lamp and on the kitchen light
+  - Turn off all the lights but the floor lamp on
+- does: light.floor brightness=191
+  said:
+  - Set the floor lamp to three quarters
+  - Take the floor lamp up to 75%
+  - Put the floor lamp on 75%
+- does: light.floor brightness=26
+  said:
+  - Drop the floor lamp to 10 percent
+- does: fan.bath off
+  said:
+  - Switch off the extractor fan
+- does: media_player.speaker paused
+  said:
+  - Pause whatever is playing

@@ -2,11 +2,11 @@
 # Numbers are matched as figures, so the word "one" is written 1.
 rules:
   turn: (turn|switch|put|power|flip|flick)
-  set: (set|change|make|turn|put|adjust|bring|switch)
+  set: (set|change|make|turn|put|adjust|bring|switch|take|bump|crank)
   raise: (increase|raise|boost|turn up|bump up|crank up)
-  lower: (decrease|lower|reduce|turn down)
-  open: (open [up]|raise|pull up|roll up|lift)
-  close: (close|shut|lower|pull down|roll down)
+  lower: (decrease|lower|reduce|drop|turn down|bring down)
+  open: (open [up]|raise|(pull|roll|bring|put) up|lift)
+  close: (close|shut|lower|(pull|roll|bring|put) down)
   in: "[in {target:where}]"
   of: (of|[playing] (on|in)|for)
   amount: ({n} [percent]|[the|its] {level} [level|setting|point])
@@ -30,7 +30,7 @@ rules:
 
 lists:
   level:
-    {half: 50, halfway: 50, half way: 50, a quarter: 25, three quarters: 75, max: 100,
+    {half: 50, halfway: 50, half way: 50, a quarter: 25, 3 quarters: 75, max: 100,
      maximum: 100, full: 100, highest: 100, high: 100, medium: 50, low: 25, minimum: 1, min: 1,
      lowest: 1}
   end: {all the way up: 100, up all the way: 100}
@@ -124,16 +124,16 @@ intents:
     - stop (vacuuming|cleaning) [[with] {target}]
     - (stop|tell|have) {target} [from|[to] stop] (vacuuming|cleaning)
   pause:
-    - pause [playing|whats playing] [on|in] [{target}]
+    - pause [playing|(whats|what is|whatever is) playing] [on|in] [{target}]
     - pause <music> [playing] (on|in) {target}
     - (put {target} on pause|{target} pause|(press|hit) pause [on {target}])
   resume:
-    - (resume|unpause|continue) [playing [on]] [{target}]
+    - (resume|unpause|continue|carry on) [playing [on]] [{target}]
     - (play|(start|keep) playing) [{target}]
     - (resume|unpause|continue|play|start) [playing] <music> (on|in) {target}
     - (press|hit) play [on {target}]
   next:
-    - "[play|(skip|go|move|jump|change|switch|advance) [ahead|forward|on] to] [the] next [<track>] [<of> {target}]"
+    - "[play|(skip|go|move|jump|change|switch|advance) [ahead|forward|on] to] [the] (next [<track>]|following <track>) [<of> {target}]"
     - skip [ahead|forward] [[this|the|a|1] [current] <track>] [<of> {target}]
     - change [this|the] (song|track) [<of> {target}]
     - "[skip|set|advance] {target} [to [the]] next <track>"
@@ -180,7 +180,7 @@ intents:
     - (<open>|<close>|move) {target} to <amount>
     - <close> {target} [by] {halfway:level}
     - "{halfway:level} (open|close) {target}"
-    - "[<set>|<open>] {target} [to] <percent> (open|of the way [up|open])"
+    - "[<set>|<open>|leave] {target} [to] <percent> (open|of the way [up|open])"
     - (<set>|move) {target} (position to <amount>|to position <amount>|to <amount> open)
     - <set> [the] position <of> {target} (to|at) <amount>
   set_speed:
@@ -192,7 +192,7 @@ intents:
   set_volume:
     - "[<set>|<raise>|<lower>] [the|{target}] <volume> [up|down] [to|at] <amount> [<of> {target:where}]"
     - "[<set>|<raise>|<lower>] [the] <volume> [up|down] <of> {target} [up|down] to <amount>"
-    - <set> {target} [up|down] to (<amount> volume|[a] volume [level] [of] {n} [percent])
+    - (<set>|<raise>|<lower>) {target} [up|down] to (<amount> volume|[a] volume [level] [of] {n} [percent])
     - (turn|crank) [the|{target}] <volume> {end:level} [<of> {target:where}]
     - "{level} volume [<of> {target}]"
   set_temperature:

@@ -56,7 +56,15 @@ may_mean:
   living room: [lounge]
   restroom: [bathroom]
   washroom: [bathroom]
-  hall: [hallway]
+  hall: [hallway, corridor]
+  corridor: [hallway, hall]
+  extractor: [exhaust]
+  exhaust: [extractor]
+  cellar: [basement]
+  basement: [cellar]
+  toilet: [bathroom, restroom]
+  childrens: [kids]
+  kids: [childrens]
   hallway: [hall]
   entrance: [entry, entryway]
   entry: [entrance, entryway]
@@ -105,6 +113,9 @@ words:
   # What a name may end in without being what is meant: "the kettle" is the Kettle Plug.
   carriers: [switch, plug, socket, outlet, relay, valve, shutoff, controller, system]
   idle: [the, my, our, a, an, in, of, at, on, for, inside, over, above]
+  # An idle word that is half of a verb beside an "and", or before a preposition.
+  particles: [on]
+  prepositions: [in, at, on, for, inside]
   every: [all, every, each, both, everything]
   # Anywhere in a sentence, it makes the command hold for all that fit.
   each: []

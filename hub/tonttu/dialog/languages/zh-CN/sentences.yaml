@@ -29,7 +29,7 @@ rules:
 lists:
   level: {一半: 50, 最大: 100, 最高: 100, 最亮: 100, 最小: 1, 最低: 1, 最暗: 1}
   pace: {低速: 25, 低档: 25, 中速: 50, 中档: 50, 高速: 100, 高档: 100}
-  watering: {浇水: [浇, 水], 浇花: [浇, 水], 灌溉: [浇, 水]}
+  watering: {浇水: [浇, 水], 浇浇水: [浇, 水], 浇点水: [浇, 水], 浇一下水: [浇, 水], 浇花: [浇, 水], 灌溉: [浇, 水]}
   halfway: {一半: 50}
   color:
     {红: red, 橙: orange, 黄: yellow, 绿: green, 蓝: blue, 紫: purple, 粉: pink, 粉红: pink,
@@ -58,7 +58,7 @@ intents:
     - (激活|启用){target}
   light_up:
     - (点亮|照亮){target}
-    - <it>(点亮|亮起来)
+    - <it>(点亮|点上|亮起来)
     - "[{target}]太(暗|黑)了"
   water:
     - "[开始][给{target}]{watering:where}"
