@@ -6,11 +6,14 @@ from dataclasses import replace
 
 import pytest
 
+from support.homes import generate
 from support.things import Plug
+from tonttu.dialog.turn import finish
+from tonttu.evaluation.furnish import furnish
 from tonttu.evaluation.trial import snapshot
 from tonttu.integration import Action, ActionError, Audience, Caller, Fields, Response, Risk, Role
 from tonttu.kernel.errors import NotFound
-from tonttu.ports.dialog import Outcome
+from tonttu.ports.dialog import Dialog, Outcome, Request
 from tonttu.testing import eventually
 from tonttu.testing.model import chunk
 
@@ -94,6 +97,19 @@ async def test_the_prompt_is_small_and_fits_the_request_in_a_large_home(home, mo
     # The clock comes last, so that a server's prefix cache holds.
     assert (first["tools"], first["messages"][0]) == (second["tools"], second["messages"][0])
     assert "12:01" in second["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("text", "area_id"), [("I'm freezing", "room_1"), ("Freezing in the living room", None)]
+)
+async def test_a_wish_that_names_no_device_gets_the_rooms_own(start_hub, model, text, area_id):
+    hub = await start_hub(model.yaml)
+    furnish(hub.scope, generate(200, "en")[0])
+    await finish(hub.scope.require(Dialog), Request(text, hub.caller(), area_id=area_id))
+    assert "climate__set_temperature" in tools(model.requests[0])
+    context = model.requests[0]["messages"][-1]["content"]
+    assert "climate.living_room_thermostat " in context
+    assert "sensor.living_room_temperature " in context
 
 
 async def test_what_was_not_offered_can_be_searched_for(home, model):

@@ -22,6 +22,7 @@ MAX_NAME = 100
 
 _UNSPOKEN = ("automation", "device_tracker", "event", "image", "tag", "update", "zone")
 _READINGS = ("sensor", "binary_sensor")
+_MAX_KINDS = 3
 _FELT = ("temperature", "humidity", "door", "garage_door", "window", "motion", "occupancy")
 
 Key = tuple[str, ...]
@@ -99,23 +100,32 @@ class Catalogue:
 
     def search(self, text: str, area_id: str | None) -> list[Thing]:
         """The best first. A rare word counts for more, and a room that is meant settles a tie."""
-        scores: dict[Thing, float] = defaultdict(float)
-        terms = dict.fromkeys(_terms(text))
-        for term in terms:
-            holders = self._by_term.get(term, ())
-            for thing in holders:
-                scores[thing] += math.log(1 + len(self._things) / len(holders))
+        scores, terms = self._scores(text), set(_terms(text))
         # "The kitchen" is in the name of the Summer Kitchen too, but is not all of that name.
         named = {
             place
             for place in self.places
-            if any({*_terms(name)} <= terms.keys() for name in (place.name, *place.aliases))
+            if any({*_terms(name)} <= terms for name in (place.name, *place.aliases))
         }
 
         def rank(one: Thing) -> tuple[float, bool, bool, int]:
             return -scores[one], one.area not in named, not one.is_in(area_id), one.obscurity
 
         return sorted(scores, key=rank)
+
+    def singles_out(self, text: str) -> bool:
+        """Whether the words point to some kind of thing, and not just to a room or to nothing."""
+        scores = self._scores(text)
+        best = max(scores.values(), default=0)
+        return 0 < len({one.domain for one in scores if scores[one] == best}) <= _MAX_KINDS
+
+    def _scores(self, text: str) -> dict[Thing, float]:
+        scores: dict[Thing, float] = defaultdict(float)
+        for term in dict.fromkeys(_terms(text)):
+            holders = self._by_term.get(term, ())
+            for thing in holders:
+                scores[thing] += math.log(1 + len(self._things) / len(holders))
+        return scores
 
     @cached_property
     def _by_term(self) -> dict[str, list[Thing]]:

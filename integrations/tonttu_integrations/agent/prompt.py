@@ -20,6 +20,7 @@ PROMPT_TOKENS = 2850
 ENTITY_TOKENS = 600
 LEAST_HOUSE_TOKENS = 600
 """For tools and entities, however long the rest is."""
+ROOM_SIZE = 20
 MAX_IMAGES = 4
 MAX_IMAGE_BYTES = 8 << 20
 
@@ -79,7 +80,10 @@ async def _house(scope: Scope, turn: Turn, toolbox: Toolbox, budget: int) -> lis
     wanted = list(dict.fromkeys((*found[:3], *recent, *found)))
     here = [thing for thing in catalogue if thing.is_in(turn.area_id)]
     here.sort(key=lambda thing: thing.obscurity)
-    tools = toolbox.offer(text, wanted[:5], min(TOKENS_PER_OFFER, budget * 2 // 3))
+    # "I'm freezing" names no device, and may be about any in the room.
+    named = catalogue.singles_out(text)
+    subjects, nearby = (wanted[:5], []) if named else (recent, [*here, *found[:ROOM_SIZE]])
+    tools = toolbox.offer(text, subjects, min(TOKENS_PER_OFFER, budget * 2 // 3), nearby)
     if not toolbox.sees_home:
         return []
     # What is in the room follows the best matches; in a small home, so does all the rest.

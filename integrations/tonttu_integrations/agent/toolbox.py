@@ -23,6 +23,15 @@ TOKENS_PER_OFFER = 1100
 
 _TURNS_THEMSELVES = ("agent.prompt", "conversation.process")
 _EVERYDAY = frozenset(("turn", "open", "close", "lock", "unlock", "start", "set"))
+_COMFORTS = (
+    "light.turn_on",
+    "light.turn_off",
+    "climate.set_temperature",
+    "cover.open_cover",
+    "cover.close_cover",
+    "fan.turn_on",
+    "media_player.volume_set",
+)
 _SEARCH_TOOLS = Tool("search_tools", "Get more tools, by English keywords.", QUERY)
 
 
@@ -61,9 +70,17 @@ class Toolbox:
         self.offered += (as_tool(self._actions[name]) for name in wanted if name in self._actions)
 
     def offer(
-        self, text: str, things: Iterable[Thing], budget: int = TOKENS_PER_OFFER
+        self,
+        text: str,
+        things: Iterable[Thing],
+        budget: int = TOKENS_PER_OFFER,
+        nearby: Iterable[Thing] = (),
     ) -> list[Tool]:
-        """Add the tools that best suit these words and things, and return them."""
+        """Add the tools that best suit these words and things, and return them.
+
+        Of what is only `nearby`, a few everyday ones follow.
+        """
+        around = {thing.domain for thing in nearby}
         said = stems(text)
         words, sentence = set(said), _spaced(said)
         domains = list(dict.fromkeys(thing.domain for thing in things))
@@ -79,8 +96,9 @@ class Toolbox:
             told = len({word for word in stems(action.description) if len(word) > 3} & words)
             if action.targets in domains:
                 return 2 / (1 + domains.index(action.targets)) + named + bool(name & _EVERYDAY)
+            comfort = action.targets in around and action.name in _COMFORTS
             cued = any(_spaced(stems(one)) in sentence for one in action.keywords)
-            return named * (named > 0.4) + told / 2 * (told > 1) + 3 * cued
+            return named * (named > 0.4) + told / 2 * (told > 1) + 3 * cued + comfort / 4
 
         known = {tool.name for tool in self.offered}
         scores = {name: fitness(one) for name, one in self._actions.items() if name not in known}
