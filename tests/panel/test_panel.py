@@ -11,6 +11,7 @@ from tonttu.api import credentials
 from tonttu.ports.web import Command
 from tonttu.storage.database import Database
 from tonttu.testing import eventually, free_port
+from tonttu.testing.model import chunk
 
 PEOPLE = "people: {mia: {name: Mia, role: owner}, ben: {role: child}, gus: {role: guest}}\n"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
@@ -108,6 +109,20 @@ async def test_the_chat_streams_and_shows_text_as_text(start_hub, visit, model):
     await ask("And briefly?")
     await expect(log).to_contain_text("Because of the air.")
     assert "turn on the floor lamp" in str(model.requests[1]["messages"])
+
+    await eventually(lambda: len(model.requests) == 3)  # the title has been asked for
+    files = page.locator("[type=file]")
+    await files.set_input_files({"name": "empty.txt", "mimeType": "text/plain", "buffer": b""})
+    await expect(page.get_by_role("alert")).to_contain_text("empty.txt: An attachment cannot be")
+    await files.set_input_files({"name": "猫.png", "mimeType": "image/png", "buffer": b"png"})
+    await expect(page.get_by_role("button", name="猫.png")).to_be_visible()
+    model.stream(chunk(reasoning_content="It has whiskers."), chunk("stop", content="A cat."))
+    await ask("Who is this?")
+    await log.get_by_text("Reasoning").click()
+    await expect(log.get_by_text("It has whiskers.")).to_be_visible()
+    await expect(log.get_by_role("link", name="猫.png")).to_be_visible()
+    await expect(log).to_contain_text("A cat.")
+    assert "data:image/png;base64,cG5n" in str(model.requests[-1])
 
     chooser = page.get_by_role("combobox", name="Conversations")
     await chooser.select_option(label="New conversation")

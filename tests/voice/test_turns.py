@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from dataclasses import replace
 
 import pytest
 from wyoming.audio import AudioChunk, AudioStop
@@ -34,6 +35,17 @@ async def test_a_command_is_heard_done_and_answered(start_home, satellite, serve
     assert "Kitchen light" in server.of("transcribe")[0].data["transcript_names"]
     await becomes(hub, DESK, "idle")
     assert states == ["listening", "processing", "responding", "idle"]
+
+
+async def test_a_room_is_answered_in_its_personas_voice(start_home, satellite, server):
+    personas = "agent: {personas: {default: {voice: plain}, cook: {voice: deep, rooms: kitchen}}}"
+    hub = await start_home(f"areas: {{kitchen: {{name: Kitchen}}}}\n{personas}")
+    await satellite.turn()
+    await becomes(hub, DESK, "idle")
+    registry = hub.scope.registry
+    registry.entities.put(replace(registry.entity(DESK), area_id="kitchen"))
+    await satellite.turn()
+    assert [one.data["voice"]["name"] for one in server.of("synthesize")] == ["plain", "deep"]
 
 
 async def test_one_trace_leads_from_the_microphone_to_the_loudspeaker(start_home, satellite):

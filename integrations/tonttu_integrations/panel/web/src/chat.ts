@@ -1,5 +1,6 @@
 /** A conversation, each answer shown as it arrives. The hub keeps it, so a reload loses nothing. */
 
+import { mdiPaperclip } from "@mdi/js";
 import { type TemplateResult, html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { type Hub, messageOf } from "./hub";
@@ -11,8 +12,20 @@ interface Tool {
   error?: string | null;
 }
 
-interface Exchange {
+interface Attachment {
+  id: string;
+  name: string;
+  url: string;
+}
+
+interface Asked {
   question: string;
+  attachments: Attachment[];
+}
+
+interface Exchange extends Asked {
+  /** The hub does not store it. */
+  reasoning?: string;
   answer: string;
   tools: Tool[];
   /** Missing while the turn goes on. */
@@ -21,7 +34,7 @@ interface Exchange {
 }
 
 type Part =
-  | { type: "conversation"; exchanges: Exchange[]; running: { question: string } | null }
+  | { type: "conversation"; exchanges: Exchange[]; running: Asked | null }
   | { type: "text" | "reasoning"; text: string }
   | { type: "tool_started"; id: string; name: string }
   | { type: "tool_finished"; id: string; error: string | null }
@@ -37,6 +50,9 @@ const KEPT_EXCHANGES = 200;
 export class Chat {
   private exchanges: Exchange[] = [];
   private listed: Listed[] = [];
+  /** Uploaded, to go with the next message. */
+  private attachments: Attachment[] = [];
+  private uploading = 0;
   /** In the address, where it outlasts a reload and each tab has its own. */
   private id = new URLSearchParams(location.hash.slice(1)).get("chat") ?? "";
   /** Counts subscriptions. Only the newest is listened to. */
@@ -80,11 +96,13 @@ export class Chat {
     if (!this.id) this.open(crypto.getRandomValues(new Uint32Array(3)).join("-"));
     // The hub cancels the earlier turn itself.
     Object.assign(this.going ?? {}, { outcome: "error", error_code: "cancelled" });
-    const exchange: Exchange = { question: text, answer: "", tools: [] };
+    const attachments = this.attachments.splice(0);
+    const exchange: Exchange = { question: text, attachments, answer: "", tools: [] };
     this.exchanges = [...this.exchanges, exchange].slice(-KEPT_EXCHANGES);
     this.hub.changed();
     try {
-      await this.follow({ type: "conversation/turn", text, titled: true });
+      const ids = attachments.map(({ id }) => id);
+      await this.follow({ type: "conversation/turn", text, attachments: ids, titled: true });
     } catch (error) {
       const answer = this.hub.online ? messageOf(error) : say("The connection was lost.");
       Object.assign(exchange, { answer, outcome: "error" });
@@ -115,6 +133,7 @@ export class Chat {
       this.exchanges = [...part.exchanges, ...running];
     } else if (exchange) {
       if (part.type === "text") exchange.answer += part.text;
+      if (part.type === "reasoning") exchange.reasoning = (exchange.reasoning ?? "") + part.text;
       if (part.type === "tool_started") exchange.tools.push({ id: part.id, name: part.name });
       if (part.type === "tool_finished") {
         const tool = exchange.tools.findLast(({ id }) => id === part.id);
@@ -132,9 +151,29 @@ export class Chat {
     event.preventDefault();
     const form = event.target as HTMLFormElement;
     const text = String(new FormData(form).get("text")).trim();
-    if (!text) return;
+    if (this.uploading || !(text || this.attachments.length)) return;
     form.reset();
     void this.ask(text);
+  }
+
+  private async upload(event: Event): Promise<void> {
+    const input = event.target as HTMLInputElement;
+    const files = [...(input.files ?? [])];
+    input.value = "";
+    this.uploading++;
+    this.hub.tell({ problem: "" });
+    try {
+      for (const file of files) this.attachments.push(await store(file));
+    } catch (error) {
+      this.hub.tell({ problem: messageOf(error) });
+    }
+    this.uploading--;
+    this.hub.changed();
+  }
+
+  private detach(attachment: Attachment): void {
+    this.attachments = this.attachments.filter((one) => one !== attachment);
+    this.hub.changed();
   }
 
   private choose(event: Event): void {
@@ -180,21 +219,50 @@ export class Chat {
           ${this.exchanges.length ? nothing : html`<img src="/panel/icon.svg" alt="" />`}
         </div>
       </div>
+      ${this.attachments.map(
+        (one) => html`<button class="file" @click=${() => this.detach(one)}>× ${one.name}</button>`,
+      )}
       <form @submit=${(event: SubmitEvent) => this.submit(event)}>
+        <input type="file" multiple hidden @change=${(event: Event) => this.upload(event)} />
+        <button type="button" aria-label=${say("Attach a file")} @click=${pickFiles}>
+          <svg viewBox="0 0 24 24" aria-hidden="true"><path d=${mdiPaperclip}></path></svg>
+        </button>
         <input name="text" autocomplete="off" placeholder=${prompt} aria-label=${prompt} />
         ${this.going
           ? html`<button type="button" @click=${() => this.stop()}>${say("Stop")}</button>`
           : nothing}
-        <button class="primary" ?disabled=${!this.hub.online}>${say("Send")}</button>
+        <button class="primary" ?disabled=${!this.hub.online || this.uploading > 0}>
+          ${say("Send")}
+        </button>
       </form>
     </section>`;
   }
 }
 
-function exchangeView({ question, answer, tools, outcome, error_code }: Exchange): TemplateResult {
+function pickFiles(event: Event): void {
+  const { form } = event.currentTarget as HTMLButtonElement;
+  form?.querySelector<HTMLInputElement>("[type=file]")?.click();
+}
+
+async function store(file: File): Promise<Attachment> {
+  const address = `/api/attachments?name=${encodeURIComponent(file.name)}`;
+  const response = await fetch(address, { method: "POST", body: file });
+  if (response.ok) return response.json();
+  const refusal = await response.json().catch(() => response.statusText);
+  throw new Error(`${file.name}: ${messageOf(refusal)}`);
+}
+
+function exchangeView(exchange: Exchange): TemplateResult {
+  const { question, attachments, reasoning, answer, tools, outcome, error_code } = exchange;
   const failed = outcome === "error" && error_code !== "cancelled";
   const status = failed ? "failed" : outcome ? "done" : "going";
-  return html`<p class="question">${question}</p>
+  const link = ({ name, url }: Attachment) =>
+    html`<a class="file" href=${url} target="_blank">${name}</a>`;
+  return html`${attachments.map(link)}
+    ${question ? html`<p class="question">${question}</p>` : nothing}
+    ${reasoning
+      ? html`<details class="reasoning"><summary>${say("Reasoning")}</summary>${reasoning}</details>`
+      : nothing}
     ${tools.map(
       ({ name, error }) => html`<p class="tool ${error ? "failed" : ""}">${name} ${error}</p>`,
     )}
