@@ -36,6 +36,8 @@ async def test_the_example_home_loads(start_hub):
 @pytest.mark.parametrize(
     "page",
     [
+        "agent.md",
+        "conversations.md",
         "helpers.md",
         "delegation.md",
         "glue.md",
