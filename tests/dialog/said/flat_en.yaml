@@ -712,7 +712,6 @@
   - Turn on the kitchen light, no wait
   - Should I turn off the floor lamp?
   - Turn off the floor lamp at 50
-  - Set an alarm for 7
   - Set a timer to 5
   - Turn on the kitchen fan
   - Turn it off
