@@ -33,5 +33,6 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
             role=config["role"],
             deadline=DEADLINE_SECONDS,
             outside_text=True,
+            keywords=("pdf", "document", "文档", "文件", "表格"),
         )
     )

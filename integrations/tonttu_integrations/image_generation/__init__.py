@@ -64,6 +64,7 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
             response=Response.ONLY,
             role=config["role"],
             deadline=GENERATION_SECONDS + DOWNLOAD_SECONDS,
+            keywords=("draw", "paint", "画"),
         )
     )
 

@@ -159,5 +159,6 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
             Risk.READ,
             wording,
             response=Response.ONLY,
+            keywords=("weather", "forecast", "天气", "下雨", "下雪", "气温"),
         )
     )

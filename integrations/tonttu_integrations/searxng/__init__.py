@@ -67,6 +67,7 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
             response=Response.ONLY,
             role=config["role"],
             outside_text=True,
+            keywords=("search", "look up", "news", "搜", "查一下", "新闻"),
         )
     )
 

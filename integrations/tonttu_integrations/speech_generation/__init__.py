@@ -63,6 +63,7 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
             response=Response.ONLY,
             role=config["role"],
             deadline=GENERATION_SECONDS,
+            keywords=("recording", "voice message", "录音", "语音"),
         )
     )
 

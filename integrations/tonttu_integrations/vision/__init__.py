@@ -85,5 +85,6 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
             "Look at an attached image, photo or screenshot, and answer a question about it.",
             role=config["role"],
             **common,
+            keywords=("photo", "picture", "screenshot", "照片", "图片", "截图"),
         )
     )

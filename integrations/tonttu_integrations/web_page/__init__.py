@@ -59,5 +59,6 @@ async def setup(scope: Scope, config: dict[str, Any]) -> None:
             role=config["role"],
             deadline=DEADLINE_SECONDS,
             outside_text=True,
+            keywords=("http", "https", "网页", "链接"),
         )
     )
