@@ -13,6 +13,7 @@ takes root, or a kernel that allows user namespaces. All of 127.0.0.0/8 is there
 import asyncio
 import contextlib
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -46,7 +47,7 @@ class _Rerun(pytest.Item):
     def runtest(self):
         unshare = ["unshare", "--net", *(["--map-root-user"] if os.geteuid() else [])]
         with_loopback = ["sh", "-c", 'PATH="$PATH:/usr/sbin:/sbin" ip link set lo up && exec "$@"']
-        test = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--long"]
+        test = [sys.executable, "-m", "pytest", "-qrfEs", "-p", "no:cacheprovider", "--long"]
         outer = {key: value for key, value in os.environ.items() if "XDIST" not in key}
         result = subprocess.run(
             [*unshare, *with_loopback, "sh", *test, self.nodeid],
@@ -58,6 +59,8 @@ class _Rerun(pytest.Item):
         )
         if result.returncode:
             pytest.fail(result.stdout, pytrace=False)
+        if skipped := re.search(r"^SKIPPED \[1\] \S+ (.*)", result.stdout, re.MULTILINE):
+            pytest.skip(skipped[1])
 
     def reportinfo(self):
         return self.path, 0, self.name
