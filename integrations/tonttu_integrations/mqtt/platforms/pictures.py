@@ -4,17 +4,13 @@ import base64
 
 import voluptuous as vol
 
+from tonttu.domains._linked_image import LinkedImage
 from tonttu.domains.camera import Camera, Picture
-from tonttu.domains.image import Image
-from tonttu.integration import ActionError, values
-from tonttu.net.download import download
+from tonttu.integration import values
 
-from ..connection.stream import MAX_PACKET
 from ..entities.base import MqttEntity
 from ..entities.options import Config, apart
 from ..entities.reading import reads
-
-FETCH_SECONDS = 10
 
 
 class _Pictured(MqttEntity):
@@ -34,11 +30,9 @@ class MqttCamera(_Pictured, Camera):
         self.picture = self.decode(payload)
 
 
-class MqttImage(_Pictured, Image):
+class MqttImage(_Pictured, LinkedImage):
     DEFAULT_NAME = "MQTT Image"
     OPTIONS = {"content_type": values.string}
-
-    _url: str | None = None
 
     @classmethod
     def check(cls, config: Config) -> None:
@@ -57,18 +51,6 @@ class MqttImage(_Pictured, Image):
     def _read_url(self, text: str) -> None:
         self._url = values.url(text)
         self.show()
-
-    async def fetch_picture(self) -> Picture | None:
-        """An address is fetched only once someone looks, and nothing but a picture is passed on."""
-        if self.picture is not None or (url := self._url) is None:
-            return self.picture
-        answer = await download(url, MAX_PACKET, FETCH_SECONDS)
-        if not (kind := answer.content_type).startswith("image/"):
-            raise ActionError(f"The address of {self.entity_id} gave {kind}, not a picture.")
-        picture = Picture(answer.content, kind)
-        if url == self._url:
-            self.picture = picture
-        return picture
 
 
 CLASSES = (MqttCamera, MqttImage)

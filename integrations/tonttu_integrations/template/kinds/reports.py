@@ -2,17 +2,13 @@
 
 from typing import Any
 
+from tonttu.domains._linked_image import LinkedImage
 from tonttu.domains.device_tracker import DeviceTracker
 from tonttu.domains.event import EventEntity
-from tonttu.domains.image import Image, Picture
 from tonttu.domains.update import Update, UpdateFeature
-from tonttu.integration import ActionError, State, values
-from tonttu.net.download import download
+from tonttu.integration import State, values
 from tonttu_integrations.template.entity import Results, Templated
 from tonttu_integrations.template.results import texts
-
-MAX_PICTURE_BYTES = 16 << 20
-FETCH_SECONDS = 10.0
 
 
 class TemplateDeviceTracker(Templated, DeviceTracker):
@@ -53,29 +49,19 @@ class TemplateEvent(Templated, EventEntity):
             self.complain("event_type", f"'{self._type[:80]}' is not among its 'event_types'.")
 
 
-class TemplateImage(Templated, Image):
+class TemplateImage(Templated, LinkedImage):
     READS = {"url": ("_url", values.url)}
     SETTINGS = {"verify_ssl": (None, values.boolean)}
     REQUIRED = ("url",)
     STATE = ()
 
-    _url: str | None = None
-
     def derive(self, changed: Results) -> None:
         if self._url and ("url" in changed or self.state is None):
             self.show()
 
-    async def fetch_picture(self) -> Picture | None:
-        if self.picture or not (url := self._url):
-            return self.picture
-        verify = self.config.get("verify_ssl", True)
-        answer = await download(url, MAX_PICTURE_BYTES, FETCH_SECONDS, verify)
-        if not (kind := answer.content_type).startswith("image/"):
-            raise ActionError(f"The address of {self.entity_id} gave {kind}, not a picture.")
-        picture = Picture(answer.content, kind)
-        if url == self._url:
-            self.picture = picture
-        return picture
+    @property
+    def verify_ssl(self) -> bool:
+        return bool(self.config.get("verify_ssl", True))
 
 
 class TemplateUpdate(Templated, Update):
