@@ -56,12 +56,6 @@ def zones_around(states: States, inner: State) -> list[State]:
     return [inner, *(zone for zone in outer if zone.entity_id != inner.entity_id)]
 
 
-def active_zone(states: States, position: Position, accuracy: float = 0) -> State | None:
-    """The zone that names the place: the first of `zones_at` that is not passive."""
-    zones = zones_at(states, position, accuracy)
-    return next((zone for zone in zones if not zone.attributes.get("passive")), None)
-
-
 def place_name(zone: State | None) -> str:
     """The state of a tracker whose active zone this is."""
     return AWAY if zone is None else HOME if zone.entity_id == HOME_ZONE else zone.name
