@@ -88,6 +88,12 @@ class ChildProcess:
                 log.info("%s", text)
 
 
+def signal_group(process: asyncio.subprocess.Process, number: int) -> None:
+    """Signal what is left of a program that was started in a new session, and of its children."""
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, number)
+
+
 def join_parent() -> Any:
     """In the child: return the settings, and end with the hub even if that is killed."""
     settings = orjson.loads(sys.stdin.buffer.readline())

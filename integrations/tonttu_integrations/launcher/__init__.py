@@ -12,6 +12,7 @@ import voluptuous as vol
 
 from tonttu.domains.switch import Switch
 from tonttu.integration import ActionError, Fields, Risk, Scope, values
+from tonttu.kernel.process import signal_group
 
 CLOSE_SECONDS = 5.0
 
@@ -68,12 +69,12 @@ class Application(Switch):
             if process := self._process:
                 self._process = None
                 try:
-                    _tell(process, signal.SIGTERM)
+                    signal_group(process, signal.SIGTERM)
                     with contextlib.suppress(TimeoutError):
                         async with self._scope.clock.timeout(CLOSE_SECONDS):
                             await process.wait()
                 finally:
-                    _tell(process, signal.SIGKILL)
+                    signal_group(process, signal.SIGKILL)
                 await process.wait()
                 self._show(None)
 
@@ -110,11 +111,6 @@ class Application(Switch):
     def _show(self, process: asyncio.subprocess.Process | None) -> None:
         self._process, self.is_on = process, process is not None
         self.write()
-
-
-def _tell(process: asyncio.subprocess.Process, number: signal.Signals) -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, number)
 
 
 async def setup(scope: Scope, config: dict[str, Any]) -> None:

@@ -22,6 +22,7 @@ from mcp.types import jsonrpc_message_adapter
 
 from tonttu.integration import BadSetting, NotReady, Scope
 from tonttu.kernel.names import slug
+from tonttu.kernel.process import signal_group
 
 from .settings import Settings
 
@@ -70,7 +71,7 @@ class Program:
             try:
                 await _stop(process)
             finally:
-                _signal_all(process, signal.SIGKILL)
+                signal_group(process, signal.SIGKILL)
                 logging.cancel()
 
     async def _start(self) -> asyncio.subprocess.Process:
@@ -166,15 +167,10 @@ async def _stop(process: asyncio.subprocess.Process) -> None:
     process.stdin.close()
     for number in (signal.SIGTERM, signal.SIGKILL):
         await _ended(process)
-        _signal_all(process, number)
+        signal_group(process, number)
     await _ended(process)
 
 
 async def _ended(process: asyncio.subprocess.Process) -> None:
     with contextlib.suppress(TimeoutError):
         await asyncio.wait_for(process.wait(), GRACE_SECONDS)
-
-
-def _signal_all(process: asyncio.subprocess.Process, number: int) -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(process.pid, number)

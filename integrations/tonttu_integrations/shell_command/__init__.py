@@ -1,8 +1,6 @@
 """An action that runs a program. Its data are the templates' variables."""
 
 import asyncio
-import contextlib
-import os
 import signal
 from typing import Any
 
@@ -11,6 +9,7 @@ import voluptuous as vol
 from tonttu.config.nodes import plain
 from tonttu.integration import Action, ActionError, Call, Fields, Response, Scope, values
 from tonttu.kernel.names import slug
+from tonttu.kernel.process import signal_group
 
 from .line import CommandLine
 
@@ -55,8 +54,7 @@ async def _run(scope: Scope, arguments: list[str]) -> dict[str, Any]:
         stdout, stderr = await asyncio.gather(_read(process.stdout), _read(process.stderr))
         return {"stdout": stdout, "stderr": stderr, "returncode": await process.wait()}
     except asyncio.CancelledError:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
+        signal_group(process, signal.SIGKILL)
         raise
 
 
